@@ -1,0 +1,76 @@
+//! Kubernetes versions, and the one table of what differs between them.
+
+use std::fmt;
+
+/// A supported Kubernetes 1.x release.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Version(u32);
+
+/// A behaviour that some supported versions have and others lack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Feature {
+    /// The `anonymous` field is decoded.
+    AnonymousField,
+    /// `anonymous` needs no feature gate.
+    AnonymousByDefault,
+    /// `jti` becomes the `credential-id` extra.
+    CredentialId,
+    /// Extra keys under `k8s.io` and `kubernetes.io` are refused.
+    ReservedExtraKeys,
+    /// Go 1.23 refuses certificates with a negative serial number.
+    NegativeSerialsRefused,
+    /// Go 1.24 refuses RSA keys under 1,024 bits.
+    SmallRsaRefused,
+    /// `apiserver.config.k8s.io/v1` holds AuthenticationConfiguration.
+    ConfigV1,
+    /// `issuer.egressSelectorType` is decoded.
+    EgressSelector,
+}
+
+impl Feature {
+    /// The first version that has it.
+    pub const fn since(self) -> Version {
+        Version(match self {
+            Self::AnonymousField => 31,
+            Self::AnonymousByDefault | Self::CredentialId | Self::ReservedExtraKeys => 32,
+            Self::NegativeSerialsRefused => 32,
+            Self::SmallRsaRefused => 33,
+            Self::ConfigV1 | Self::EgressSelector => 34,
+        })
+    }
+}
+
+impl Version {
+    pub const OLDEST: Self = Self(30);
+    pub const NEWEST: Self = Self(34);
+
+    /// Every supported version, oldest first.
+    pub fn all() -> impl DoubleEndedIterator<Item = Self> {
+        (Self::OLDEST.0..=Self::NEWEST.0).map(Self)
+    }
+
+    /// The supported version closest to 1.`minor`.
+    pub fn nearest(minor: u32) -> Self {
+        Self(minor.clamp(Self::OLDEST.0, Self::NEWEST.0))
+    }
+
+    pub fn minor(self) -> u32 {
+        self.0
+    }
+
+    pub fn has(self, feature: Feature) -> bool {
+        self >= feature.since()
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "1.{}", self.0)
+    }
+}
+
+/// The minor number in `1.33`, `v1.33.4` or `v1.33.4+k3s1`.
+pub fn minor_in(text: &str) -> Option<u32> {
+    let rest = text.trim().trim_start_matches('v').strip_prefix("1.")?;
+    rest.split(['.', '+', '-']).next()?.parse().ok()
+}
