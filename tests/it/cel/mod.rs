@@ -1,0 +1,1 @@
+//! Kubernetes' CEL, held to the results of a real server.

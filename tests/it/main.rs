@@ -1,0 +1,6 @@
+//! The integration tests, in one binary so that OpenSSL is linked once. `docs/testing.md` is the guide.
+
+mod cel;
+mod harness;
+#[allow(dead_code)]
+mod support;
