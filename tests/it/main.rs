@@ -1,5 +1,6 @@
 //! The integration tests, in one binary so that OpenSSL is linked once. `docs/testing.md` is the guide.
 
+mod cases;
 mod cel;
 mod harness;
 #[allow(dead_code)]

@@ -50,17 +50,18 @@ impl Signer {
     }
 
     pub fn token(&self, claims: &Value) -> String {
-        self.sign(&format!("{}.{}", base64url(self.header().to_string()), base64url(claims.to_string())))
+        let unsigned = format!("{}.{}", base64url(self.header().to_string()), base64url(claims.to_string()));
+        format!("{unsigned}.{}", self.signature(&unsigned))
     }
 
-    /// Completes `header.payload`, whatever those hold.
-    pub fn sign(&self, unsigned: &str) -> String {
+    /// The third part for `header.payload`, whatever those hold.
+    pub fn signature(&self, unsigned: &str) -> String {
         let key = keys::key(&self.key);
         let signature = match self.josekit(&key) {
             Ok(signer) if self.salt.is_none() => signer.sign(unsigned.as_bytes()).unwrap(),
             _ => self.nonstandard_signature(&key, unsigned.as_bytes()),
         };
-        format!("{unsigned}.{}", base64url(signature))
+        base64url(signature)
     }
 
     fn josekit(&self, key: &Key) -> Result<Box<dyn JwsSigner>, josekit::JoseError> {

@@ -1,0 +1,106 @@
+//! A real kube-apiserver against the cases: the proof that what they expect is true.
+
+use serde_json::Value;
+
+use super::assert_no_differences;
+use super::case::Case;
+use super::catalog::{self, Draft};
+use crate::support::apiserver::{self, ApiServer, Etcd, Launch, MAX_PROVIDERS};
+use crate::support::provider::configuration;
+
+const DISCOVERY_FAILED: &str = "oidc authenticator: initializing plugin: ";
+const SOURCE_DISCOVERY_FAILED: &str = "async token verifier for issuer";
+
+/// Words of the server's reason, and the steps that they can belong to. The first match counts.
+const STEPS: [(&str, &[&str]); 17] = [
+    ("could not expand distributed claims", &["mapping"]),
+    ("invalid bearer token", &["token", "issuer"]),
+    ("authenticator not initialized", &["discovery"]),
+    ("malformed jwt", &["token"]),
+    ("failed to unmarshal claims", &["token"]),
+    ("source does not exist", &["token", "mapping"]),
+    ("failed to obtain source", &["token", "mapping"]),
+    ("expected audience", &["audience"]),
+    ("token is expired", &["time"]),
+    ("before the nbf", &["time"]),
+    ("fetching keys", &["keys"]),
+    ("verify token", &["signature"]),
+    ("required claim", &["claim-rules"]),
+    ("oidc: parse claim ", &["claim-rules"]),
+    ("claim validation", &["claim-rules"]),
+    ("user info validation", &["user-rules"]),
+    ("", &["mapping"]),
+];
+
+#[test]
+#[ignore = "needs kube-apiserver"]
+fn real_server_gives_the_expected_verdicts() {
+    assert_eq!(apiserver::minor_version(), 34, "the cases describe Kubernetes 1.34");
+    let _etcd = Etcd::shared();
+    let mut drafts = catalog::drafts();
+    drafts.retain(|draft| draft.fields["documented"] != true);
+
+    // Staged a few at a time, since each case holds three sockets.
+    let mut groups: Vec<Vec<Draft>> = Vec::new();
+    while !drafts.is_empty() {
+        groups.push(drafts.drain(..drafts.len().min(MAX_PROVIDERS)).collect());
+    }
+    assert_no_differences(groups, |group| {
+        let (together, apart): (Vec<_>, Vec<_>) = (group.into_iter().map(Case::stage))
+            .partition(|case| case.settings.is_one_entry() && case.expected.verdict() != "invalid-config");
+        let batches = apart.chunks(1).chain(together.chunks(MAX_PROVIDERS));
+        batches.flat_map(differences).collect()
+    });
+}
+
+fn launch(batch: &[Case]) -> Launch {
+    match batch {
+        [case] => match &case.settings.flags {
+            Some(flags) => Launch::with_flags(&shlex::split(flags).unwrap()),
+            None => Launch::with_configuration(case.settings.configuration_file()),
+        },
+        _ => Launch::with_configuration(configuration(
+            &batch.iter().map(|case| case.settings.provider.clone()).collect::<Vec<_>>(),
+        )),
+    }
+}
+
+fn differences(batch: &[Case]) -> Vec<String> {
+    let server = launch(batch).start();
+    let difference = |case: &Case| {
+        let (verdict, steps, user, reason) = match server.as_ref().map(|server| ask(server, case, batch)) {
+            Ok(Ok(user)) => ("accepted", &[][..], user, String::new()),
+            Ok(Err(reason)) => ("rejected", steps_of(&reason), Value::Null, reason),
+            Err(refusal) => ("invalid-config", &["settings"][..], Value::Null, refusal.clone()),
+        };
+        println!("{}: {verdict} {reason:.400}", case.name);
+        let because = &case.expected.because;
+        let other_cause = (!reason.contains(because)).then(|| format!("the reason lacks {because:?}"));
+        let difference = case.expected.difference(verdict, steps, &user).or(other_cause)?;
+        Some(format!("{}: {difference}\n    {reason:.400}", case.name))
+    };
+    batch.iter().filter_map(difference).collect()
+}
+
+fn steps_of(reason: &str) -> &'static [&'static str] {
+    STEPS.iter().find(|(words, _)| reason.contains(words)).unwrap().1
+}
+
+/// Discovery runs in the background, and only the log tells one that has failed from one that is under way.
+fn ask(server: &ApiServer, case: &Case, batch: &[Case]) -> Result<Value, String> {
+    let fails_discovery = |case: &Case| case.expected.steps() == ["discovery"];
+    let failures_expected = batch.iter().filter(|case| fails_discovery(case)).count();
+    let port = format!(":{}", case.site.provider.port());
+    let has_failed = |log: &str| match fails_discovery(case) {
+        true => log.matches(DISCOVERY_FAILED).count() >= failures_expected,
+        false => log.lines().any(|line| line.contains(SOURCE_DISCOVERY_FAILED) && line.contains(&port)),
+    };
+    server.authenticate_until(&case.token, has_failed).map_err(|reason| {
+        let log = server.log();
+        let mut causes = log.lines().filter_map(|line| Some(line.split_once(DISCOVERY_FAILED)?.1));
+        match causes.find(|cause| cause.contains(&port)) {
+            Some(cause) => format!("{reason}: {cause}"),
+            None => reason,
+        }
+    })
+}
