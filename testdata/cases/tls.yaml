@@ -137,6 +137,53 @@ key-identifiers-disagree:
     authorities: {root: {extensions: {subjectKeyIdentifier: hash}}}
     leaf: {extensions: {2.5.29.35: 'DER:300480020102'}}
   expect: accepted
+leaf-with-critical-issuer-address:
+  site: {leaf: {extensions: {authorityInfoAccess: 'critical,caIssuers;URI:https://127.0.0.1/ca'}}}
+  expect: rejected at discovery
+  because: failed to parse certificate
+leaf-with-critical-revocation-list: {site: {leaf: {extensions: {crlDistributionPoints: 'critical,URI:https://127.0.0.1/crl'}}}, expect: accepted}
+leaf-with-repeated-extension:
+  site: {leaf: {extensions: {2.5.29.37: 'DER:300a06082b06010505070301'}}}
+  expect: rejected at discovery
+  because: duplicate extension
+leaf-with-accent-in-unused-name:
+  site: {leaf: {extensions: {subjectAltName: 'IP:127.0.0.1,DNS:café.test'}}}
+  expect: rejected at discovery
+  because: dNSName is malformed
+leaf-with-empty-label-in-unused-name: {site: {leaf: {extensions: {subjectAltName: 'IP:127.0.0.1,DNS:a..test'}}}, expect: accepted}
+empty-label-under-a-constraint:
+  site:
+    authorities: {root: {extensions: {nameConstraints: 'permitted;IP:127.0.0.0/255.0.0.0'}}}
+    leaf: {extensions: {subjectAltName: 'IP:127.0.0.1,DNS:a..test'}}
+  expect: rejected at discovery
+  because: cannot parse dnsName
+name-of-intermediate-not-permitted:
+  site:
+    authorities:
+      root: {extensions: {nameConstraints: 'permitted;DNS:localhost'}}
+      middle: {extensions: {subjectAltName: 'DNS:ca.other.test'}}
+    leaf: {issuer: middle}
+    sends: [middle]
+  expect: rejected at discovery
+  because: not permitted
+root-with-empty-key-usage: {site: {authorities: {root: {extensions: {keyUsage: 'DER:030100'}}}}, expect: accepted}
+leaf-in-bundle-for-other-name:
+  site: {leaf: {extensions: {subjectAltName: 'DNS:other.test'}}}
+  let: {ca: <pem leaf>}
+  expect: rejected at discovery
+  because: IP SANs
+leaf-in-bundle-for-clients:
+  site: {leaf: {extensions: {extendedKeyUsage: clientAuth}}}
+  let: {ca: <pem leaf>}
+  expect: rejected at discovery
+  because: incompatible key usage
+self-issued-certificate-counts-toward-length:
+  site:
+    authorities: {root: {extensions: {basicConstraints: 'CA:TRUE,pathlen:0'}}, rekeyed: {subject: root}}
+    leaf: {issuer: rekeyed}
+    sends: [rekeyed]
+  expect: rejected at discovery
+  because: too many intermediates
 path-length-just-enough:
   site:
     authorities: {root: {extensions: {basicConstraints: 'CA:TRUE,pathlen:1'}}, middle: {}}

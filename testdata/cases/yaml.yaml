@@ -36,6 +36,14 @@ underscores: {let: {prefix: '1_000'}, because: unmarshal number}
 exponent: {let: {prefix: '12e03'}, because: unmarshal number}
 exponent-overflows: {let: {prefix: '12e999'}, expect: accepted, user: {username: 12e999mia@example.com}}
 infinity: {let: {prefix: .inf}, because: unsupported value}
+not-a-number: {let: {prefix: .NaN}, because: unsupported value}
+float-without-fraction: {let: {prefix: '1.'}, because: unmarshal number}
+float-with-sign-and-no-digits-before: {let: {prefix: '+.5'}, because: unmarshal number}
+trailing-underscores: {let: {prefix: '1__'}, because: unmarshal number}
+leading-underscore: {let: {prefix: '_1'}, expect: accepted, user: {username: _1mia@example.com}}
+hexadecimal-beyond-64-bits: {let: {prefix: 0x<repeat 17 f>}, expect: accepted, user: {username: 0x<repeat 17 f>mia@example.com}}
+decimal-beyond-64-bits: {let: {prefix: <repeat 21 9>}, because: unmarshal number}
+merge-indicator-as-value: {let: {prefix: '<<'}, expect: accepted, user: {username: <<mia@example.com}}
 sexagesimal: {let: {prefix: '1:30'}, expect: accepted, user: {username: '1:30mia@example.com'}}
 date: {let: {prefix: 2001-02-03}, expect: accepted, user: {username: 2001-02-03mia@example.com}}
 equals-sign: {let: {prefix: '='}, expect: accepted, user: {username: =mia@example.com}}
@@ -49,6 +57,12 @@ tag-int-on-quoted: {let: {prefix: '!!int "12"'}, because: unmarshal number}
 tag-int-on-text: {let: {prefix: '!!int sso'}, because: cannot decode}
 tag-binary: {let: {prefix: '!!binary c3NvOg=='}, expect: accepted}
 tag-binary-not-base64: {let: {prefix: '!!binary "*"'}, because: invalid base64}
+tag-binary-not-utf-8: {let: {prefix: '!!binary /w=='}, expect: accepted, user: {username: "\uFFFDmia@example.com"}}
+tag-null-on-text: {let: {prefix: '!!null sso'}, because: cannot decode}
+tag-str-on-nothing: {let: {prefix: '!!str'}, expect: accepted, user: {username: mia@example.com}}
+tag-map-on-text: {let: {prefix: '!!map "sso:"'}, expect: accepted}
+tag-str-on-list: {file-text: {'\[kubernetes': '!!str [kubernetes'}, expect: accepted}
+tag-with-undeclared-handle: {let: {prefix: '!e!x "sso:"'}, because: undefined tag handle}
 tag-unknown: {let: {prefix: '!vault 12'}, expect: accepted, user: {username: 12mia@example.com}}
 tag-bare: {let: {prefix: '! 12'}, expect: accepted, user: {username: 12mia@example.com}}
 tag-timestamp: {let: {prefix: '!!timestamp 2001-02-03'}, expect: accepted, user: {username: 2001-02-03mia@example.com}}
@@ -63,6 +77,17 @@ flow-list-continues-unindented: {file-text: {'\[kubernetes\]': "[\nkubernetes,\n
 flow-plain-url: {file-text: {'url: "([^"]*)"': 'url: $1'}, expect: accepted}
 flow-plain-with-question-mark: {file-text: {'claim: groups': 'claim: a?b'}, because: did not find expected}
 flow-plain-ends-in-colon: {file-text: {'"sso:"\}': 'sso:}'}, expect: accepted}
+flow-colon-without-space: {file-text: {'claim: groups': 'claim:groups'}, because: unknown field}
+flow-colon-after-quoted-key: {file-text: {'claim: groups': '"claim":groups'}, expect: accepted}
+flow-plain-starts-with-colon: {file-text: {'\[kubernetes': '[:a, kubernetes'}, because: did not find expected}
+flow-plain-lone-dash: {file-text: {'\[kubernetes\]': '[kubernetes, -], audienceMatchPolicy: MatchAny'}, expect: accepted}
+flow-key-on-two-lines: {file-text: {'claim: groups': "claim\n      : groups"}, because: did not find expected}
+flow-comment-without-space: {file-text: {'\[kubernetes\]': "[kubernetes]# why\n   "}, expect: accepted}
+key-without-name: {file-text: {'jwt:': ": a\njwt:"}, because: did not find expected}
+tab-before-comment: {file-text: {'jwt:': "\t# why\njwt:"}, because: tab character}
+byte-order-mark-inside: {file-text: {'jwt:': "\uFEFFjwt:"}, because: unknown field}
+line-separator-ends-comment: {file-text: {'jwt:': "# \u2028jwt:"}, expect: accepted}
+delete-character-in-quotes: {let: {prefix: "\"\x7F\""}, because: control characters}
 tab-after-colon: {file-text: {'claim: email': "claim:\temail\t"}, expect: accepted}
 tab-after-dash: {file-text: {'- issuer': "-\tissuer"}, because: cannot start any token}
 tab-on-blank-line: {file-text: {'  claimMappings': "\t\n  claimMappings"}, because: cannot start any token}
@@ -101,6 +126,8 @@ comment-before-separator: {file-text: {'^': "# cluster\n---\n"}, expect: accepte
 empty-first-document: {file-text: {'^': "---\n---\n"}, because: Kind}
 broken-second-document: {file-text: {'$': "---\nkey: [unclosed\n"}, expect: accepted}
 text-after-document-end: {file-text: {'$': "...\nnot: [yaml\n"}, expect: accepted}
+document-end-first: {file-text: {'^': "...\n---\n"}, because: did not find expected}
+directive-unknown: {file-text: {'^': "%OTHER 1\n---\n"}, because: unknown directive}
 directive-1-1: {file-text: {'^': "%YAML 1.1\n---\n"}, expect: accepted}
 directive-1-2: {file-text: {'^': "%YAML 1.2\n---\n"}, because: incompatible YAML}
 indented-throughout: {file-text: {'(?m)^(.)': '   $1'}, expect: accepted}

@@ -30,6 +30,7 @@ pub fn drafts() -> Vec<Draft> {
     }
     let prefix = std::env::var("TOKENWHY_CASES").unwrap_or_default();
     drafts.retain(|draft| draft.name.starts_with(&prefix));
+    drafts.sort_by(|a, b| a.name.cmp(&b.name));
     assert!(!drafts.is_empty(), "no case's name starts with {prefix:?}");
     drafts
 }

@@ -13,12 +13,15 @@ mod template;
 use std::sync::Mutex;
 use std::thread;
 
+/// More could pass the usual limit of 1,024 open files, with each holding a server's worth of providers.
+const MAX_WORKERS: usize = 3;
+
 /// Checks every item, a few at a time, and fails with all the differences rather than the first.
 fn assert_no_differences<T: Send>(items: Vec<T>, differences: impl Fn(T) -> Vec<String> + Sync) {
     let (queue, found) = (Mutex::new(items.into_iter()), Mutex::new(Vec::new()));
     let next = || queue.lock().unwrap().next();
     thread::scope(|scope| {
-        for _ in 0..thread::available_parallelism().map_or(1, usize::from).min(8) {
+        for _ in 0..thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS) {
             scope.spawn(|| {
                 while let Some(item) = next() {
                     let differences = differences(item);

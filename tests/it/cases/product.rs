@@ -1,7 +1,5 @@
 //! tokenwhy against the cases.
 
-use serde_json::Value;
-
 use super::case::Case;
 use super::{assert_no_differences, catalog};
 use crate::support::product::{Run, tokenwhy};
@@ -51,7 +49,7 @@ fn explain(case: &Case) -> Run {
 
 fn difference(case: &Case) -> Option<String> {
     let output = explain(case).args(&["-o", "json"]).output();
-    let Ok(report) = serde_json::from_str::<Value>(&output.stdout) else {
+    let Ok(report) = output.json() else {
         return Some(format!("no report; exit code {:?}; {}", output.code, output.stderr.trim()));
     };
     let verdict = report["verdict"].as_str().unwrap_or_default();

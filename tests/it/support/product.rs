@@ -62,8 +62,8 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in {self:#?}"))
+    pub fn json(&self) -> serde_json::Result<Value> {
+        serde_json::from_str(&self.stdout)
     }
 
     /// Standard output of a run that must have succeeded.
