@@ -1,12 +1,16 @@
 //! The harness's own tests, where a fault would let other tests pass for the wrong reason.
 
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
 use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
+use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD};
 use serde_json::{Value, json};
 
 use crate::support::apiserver::{self, Launch};
 use crate::support::pki::{Profile, ROOT};
-use crate::support::provider::{self, Provider, Reply};
+use crate::support::provider::{self, Delivery, Provider, Reply};
+use crate::support::real_provider::{Claims, RealProvider};
 use crate::support::token::{self, Signer};
 use crate::support::{http, yaml};
 
@@ -25,6 +29,30 @@ fn provider_checks_the_bearer_and_logs_requests() {
     assert_eq!(get("right"), (200, json!([1])));
     assert_eq!(get("wrong").0, 401);
     assert_eq!(provider.requests()[1].header("authorization"), Some("Bearer wrong"));
+}
+
+#[test]
+fn provider_can_send_without_end() {
+    let provider = Provider::working();
+    provider.route("/flood", Reply { delivery: Delivery::Endless, ..Reply::new(200, "") });
+    let mut socket = TcpStream::connect(provider.plain_url().trim_start_matches("http://")).unwrap();
+    socket.write_all(b"GET /flood HTTP/1.1\r\n\r\n").unwrap();
+
+    assert_eq!(socket.take(1 << 24).read_to_end(&mut Vec::new()).unwrap(), 1 << 24);
+}
+
+#[test]
+#[ignore = "needs oidc-provider"]
+fn real_provider_can_keep_groups_for_its_userinfo_endpoint() {
+    let account = json!({"sub": "u-42", "groups": ["dev"]});
+    let provider = RealProvider::start(&account, Claims::OnlyInUserinfo);
+    let tokens = provider.log_in();
+
+    let claims = BASE64_URL_SAFE_NO_PAD.decode(tokens.id_token.split('.').nth(1).unwrap()).unwrap();
+    let claims: Value = serde_json::from_slice(&claims).unwrap();
+    assert_eq!((&claims["sub"], claims.get("groups")), (&account["sub"], None));
+    let userinfo = http::exchange(provider.port, "GET", "/me", &tokens.access_token, &Value::Null).unwrap();
+    assert_eq!(userinfo, (200, account));
 }
 
 #[test]

@@ -3,5 +3,5 @@
 mod cases;
 mod cel;
 mod harness;
-#[allow(dead_code)]
 mod support;
+mod whoami;

@@ -1,6 +1,5 @@
 //! A real kube-apiserver with its etcd, on the loopback interface.
 
-use std::net::{Ipv4Addr, TcpStream};
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Arc, LazyLock, Mutex, Weak};
@@ -63,7 +62,7 @@ impl Etcd {
         command.env_clear().current_dir(data.path()).args(["--unsafe-no-fsync", "--log-level=error"]);
         command.args(["--listen-client-urls", &url, "--advertise-client-urls", &url, "--listen-peer-urls", &peer_url]);
         let mut daemon = Daemon::start(&mut command);
-        daemon.wait_until(|| TcpStream::connect((Ipv4Addr::LOCALHOST, port)).is_ok()).unwrap();
+        daemon.wait_for_port(port);
         Self { url, _daemon: daemon, _data: data }
     }
 }

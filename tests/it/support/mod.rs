@@ -7,6 +7,7 @@ pub mod pki;
 pub mod process;
 pub mod product;
 pub mod provider;
+pub mod real_provider;
 pub mod token;
 pub mod tunnel;
 pub mod yaml;

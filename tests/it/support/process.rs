@@ -1,7 +1,7 @@
 //! Scratch folders, and programs that end with their test.
 
 use std::fs::{self, File};
-use std::net::{Ipv4Addr, TcpListener};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
@@ -61,6 +61,11 @@ impl Daemon {
 
     pub fn log(&self) -> String {
         String::from_utf8_lossy(&fs::read(self.log.path()).unwrap()).into_owned()
+    }
+
+    pub fn wait_for_port(&mut self, port: u16) {
+        let listens = || TcpStream::connect((Ipv4Addr::LOCALHOST, port)).is_ok();
+        self.wait_until(listens).unwrap_or_else(|log| panic!("the program ended:\n{log}"));
     }
 
     /// Waits for `ready`. The error is the log of a program that ended first.
