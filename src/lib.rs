@@ -7,3 +7,5 @@ pub mod version;
 pub mod go;
 
 pub mod identity;
+
+pub mod cel;

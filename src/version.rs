@@ -25,6 +25,36 @@ pub enum Feature {
     ConfigV1,
     /// `issuer.egressSelectorType` is decoded.
     EgressSelector,
+    /// CEL: the arguments of `format` are checked at compile time, which refuses a bare claim.
+    CelFormatChecked,
+    /// CEL: `format.dns1123Label()` and the other named formats.
+    CelNamedFormats,
+    /// CEL: `optional_type`, `net.IP` and `net.CIDR` can be written as types.
+    CelLibraryTypeNames,
+    /// CEL: `fieldSelector` and `labelSelector` are declared.
+    CelAuthorizerSelectors,
+    /// CEL: `validate` costs more for longer text.
+    CelNamedFormatCost,
+    /// CEL: `indexOf` and `lastIndexOf` give -1, not an error, from an offset past the end.
+    CelSearchPastTheEnd,
+    /// CEL: `all(i, v, …)`, `transformList` and the other macros with two variables.
+    CelTwoVariableMacros,
+    /// CEL: the second variable of a loop over `dyn` can be used.
+    CelSecondVariableOverDyn,
+    /// CEL: `existsOne` with one variable.
+    CelExistsOneInCamelCase,
+    /// CEL: `first`, `last`, `optional.unwrap` and `unwrapOpt`.
+    CelOptionalListFunctions,
+    /// CEL: `semver` and its methods.
+    CelSemver,
+    /// CEL: `\ud800` and its like do not compile.
+    CelSurrogatesRefused,
+    /// CEL: `''.lastIndexOf('a')` is -1, not an error.
+    CelLastIndexOfInEmptyText,
+    /// CEL: `sort`, `sortBy`, `distinct`, `flatten`, `slice`, `reverse` and `lists.range`.
+    CelListExtensions,
+    /// CEL: `claims` and `user` are objects rather than maps, numbers are doubles, and `__dot__` escapes work.
+    CelLazyInput,
 }
 
 impl Feature {
@@ -36,6 +66,17 @@ impl Feature {
             Self::NegativeSerialsRefused => 32,
             Self::SmallRsaRefused => 33,
             Self::ConfigV1 | Self::EgressSelector => 34,
+            Self::CelFormatChecked | Self::CelNamedFormats | Self::CelLibraryTypeNames => 31,
+            Self::CelAuthorizerSelectors
+            | Self::CelNamedFormatCost
+            | Self::CelSearchPastTheEnd
+            | Self::CelTwoVariableMacros => 32,
+            Self::CelSecondVariableOverDyn
+            | Self::CelExistsOneInCamelCase
+            | Self::CelOptionalListFunctions
+            | Self::CelSemver
+            | Self::CelSurrogatesRefused => 33,
+            Self::CelLastIndexOfInEmptyText | Self::CelListExtensions | Self::CelLazyInput => 34,
         })
     }
 }

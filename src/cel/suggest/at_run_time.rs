@@ -1,0 +1,181 @@
+//! Corrections for expressions that meet values of the wrong type, or none.
+
+use super::Draft;
+use crate::cel::Slot;
+use crate::cel::fault::{Fault, NO_KEY, NO_OVERLOAD, Operand, Severity};
+use crate::cel::spelling::{accessor, closest, unescape_field};
+use crate::cel::syntax::{Call, Expr, Node};
+use crate::cel::types::{Class, Kind};
+use crate::cel::value::Value;
+
+impl Draft<'_> {
+    pub(super) fn after_wrong_type(&self, value: &Value) -> Vec<String> {
+        let Some(root) = self.tree else { return Vec::new() };
+        let is_scalar = |value: &Value| value.is_qualifier();
+        vec![match value {
+            Value::Optional(_) => {
+                return self.defaults(&[root]).map(|it| self.append(root, &format!(".orValue({it})"))).collect();
+            }
+            Value::List(list) if self.slot == Slot::List && list.quirks().go_strings => self.append(root, ".map(x, x)"),
+            Value::List(list) if self.slot == Slot::List && list.iter().all(|item| is_scalar(&item)) => {
+                self.append(root, ".map(x, string(x))")
+            }
+            // A large double would be printed with an exponent.
+            Value::Double(number) if number.fract() == 0.0 => {
+                self.replace(&root.span, &format!("string(int({}))", self.source(root)))
+            }
+            _ if is_scalar(value) => self.wrap(root, "string"),
+            _ => return Vec::new(),
+        }]
+    }
+
+    pub(super) fn after_fault(&self, fault: &Fault) -> Vec<String> {
+        let around = fault.span.as_ref().map(|span| self.around(span)).unwrap_or_default();
+        let Some(&expr) = around.first().filter(|_| fault.severity == Severity::Error) else { return Vec::new() };
+        match (fault.message.strip_prefix(NO_KEY), fault.operands.first(), &expr.node) {
+            (Some(key), Some(holder), _) => self.missing_key(&around, key, holder),
+            (_, Some(Operand { kind: Kind::Optional, .. }), Node::Call(call)) if call.name == "value" => {
+                let tail = call.name_span.start..expr.span.end;
+                self.defaults(&around).map(|default| self.replace(&tail, &format!("orValue({default})"))).collect()
+            }
+            _ if fault.message.starts_with(NO_OVERLOAD) => {
+                self.other_types(expr, &fault.operands.iter().map(|operand| operand.kind).collect::<Vec<_>>())
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn missing_key(&self, around: &[&Expr], key: &str, holder: &Operand) -> Vec<String> {
+        let (expr, keys) = (around[0], || holder.keys.iter().map(String::as_str));
+        let Node::Access(access) = &expr.node else { return Vec::new() };
+        let unescaped = unescape_field(key).and_then(|plain| keys().find(|it| *it == plain && *it != key));
+        let tail = expr.at..if access.dotted { access.key.span.end } else { expr.span.end };
+        if let Some(meant) = unescaped.or_else(|| closest(key, keys())).filter(|_| access.key.constant().is_some()) {
+            return vec![self.replace(&tail, &accessor(meant))];
+        }
+        // The default belongs after the last step of the path.
+        let continues = |pair: &&[&Expr]| matches!(&pair[1].node, Node::Access(it) if it.operand.span == pair[0].span);
+        let around = &around[around.windows(2).take_while(continues).count()..];
+        let mark = expr.at + 1..expr.at + 1;
+        if matches!(&around[0].node, Node::Access(it) if it.presence_test) {
+            return vec![self.replace(&mark, "?")];
+        }
+        let end = around[0].span.end;
+        let with = |default| {
+            format!(
+                "{}?{}.orValue({default}){}",
+                &self.text[..mark.start],
+                &self.text[mark.end..end],
+                &self.text[end..]
+            )
+        };
+        self.defaults(around).map(with).collect()
+    }
+
+    /// What could stand in for the missing value of `around[0]`, likeliest first.
+    fn defaults(&self, around: &[&Expr]) -> impl Iterator<Item = &'static str> {
+        let is_dyn = |expr: &&&Expr| matches!(&expr.node, Node::Call(call) if call.name == "dyn");
+        let parent = around.iter().skip(1).find(|expr| !is_dyn(expr));
+        let likeliest = match parent.map(|parent| &parent.node) {
+            None if self.slot == Slot::List => "[]",
+            // An empty username is refused, and every token has a subject.
+            None if self.slot == Slot::Text => "claims.sub",
+            Some(Node::Macro(_)) => "[]",
+            Some(Node::Logic { .. } | Node::Choice(_)) if self.slot != Slot::Text => "false",
+            Some(Node::Call(call)) => default_beside(call, around[0]),
+            _ => "''",
+        };
+        [likeliest].into_iter().chain(["''", "[]", "false"].into_iter().filter(move |it| *it != likeliest))
+    }
+
+    /// Corrections for a call or `? :` whose operands have these kinds.
+    pub(super) fn other_types(&self, expr: &Expr, kinds: &[Kind]) -> Vec<String> {
+        use Kind::{Double, Int, List, Object, Optional, String};
+        let operands = expr.children();
+        if operands.len() != kinds.len() {
+            return Vec::new();
+        }
+        let name = if let Node::Call(call) = &expr.node { call.name.as_str() } else { "" };
+        let of_kind = |wanted: Kind| operands.iter().zip(kinds).find(|(_, kind)| **kind == wanted).map(|(it, _)| *it);
+        if let Some(optional) = of_kind(Optional) {
+            return self
+                .defaults(&[optional, expr])
+                .map(|it| self.append(optional, &format!(".orValue({it})")))
+                .collect();
+        }
+        let relation = |text: std::string::String| self.replace_with_relation(expr, &text);
+        vec![match (name, kinds, &operands[..]) {
+            ("contains", [List, _], [list, item]) => {
+                relation(format!("{} in {}", self.operand(item), self.operand(list)))
+            }
+            ("startsWith" | "endsWith" | "matches", [List, _], [list, text]) => {
+                self.replace(&expr.span, &format!("{}.exists(x, x.{name}({}))", self.operand(list), self.source(text)))
+            }
+            ("@in", [_, Object(Class::Claims)], [key, claims]) => {
+                let field = key.constant_text().map(accessor).filter(|field| field.starts_with('.'));
+                let by_index = || format!("{}[?{}].hasValue()", self.operand(claims), self.source(key));
+                self.replace(
+                    &expr.span,
+                    &field.map_or_else(by_index, |field| format!("has({}{field})", self.operand(claims))),
+                )
+            }
+            ("@in", [String, String], [item, text]) => {
+                relation(format!("{} == {}", self.operand(text), self.operand(item)))
+            }
+            ("_+_", [String, Double], [_, number]) => {
+                self.replace(&number.span, &format!("string(int({}))", self.source(number)))
+            }
+            ("_+_", [String, Int | Kind::Bool], [_, other]) => self.wrap(other, "string"),
+            ("_+_", [List, String], [_, text]) | ("_+_", [String, List], [text, _]) if self.slot == Slot::List => {
+                match operands[0].constant() {
+                    Some(_) => self.replace(
+                        &expr.span,
+                        &format!("{}.map(x, {} + x)", self.operand(operands[1]), self.source(text)),
+                    ),
+                    None => self.replace(&text.span, &format!("[{}]", self.source(text))),
+                }
+            }
+            ("", [_, String, List], [_, text, _]) | ("", [_, List, String], [_, _, text]) => {
+                self.replace(&text.span, &format!("[{}]", self.source(text)))
+            }
+            _ => return self.whole_numbers(of_kind(Double), of_kind(Int)),
+        }]
+    }
+
+    /// `int(…)` round a claim works in every version, whether its numbers are ints or doubles.
+    fn whole_numbers(&self, double: Option<&Expr>, int: Option<&Expr>) -> Vec<String> {
+        match (double, int) {
+            (Some(double), Some(int)) if double.constant().is_some() && int.constant().is_some() => {
+                vec![self.append(int, ".0")]
+            }
+            (Some(double), Some(int)) if double.constant().is_some() => vec![self.wrap(int, "double")],
+            (Some(double), _) => vec![self.wrap(double, "int")],
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn default_beside(call: &Call, missing: &Expr) -> &'static str {
+    let is_last = call
+        .arguments
+        .last()
+        .is_some_and(|last| last.span.end >= missing.span.end && last.span.start <= missing.span.start);
+    let other = call.arguments.iter().find_map(|argument| match &argument.node {
+        Node::List(_) => Some(Kind::List),
+        _ => argument.constant().map(Value::kind),
+    });
+    match (call.name.as_str(), other) {
+        ("@in", _) => {
+            if is_last {
+                "[]"
+            } else {
+                "''"
+            }
+        }
+        ("!_", _) | (_, Some(Kind::Bool)) => "false",
+        ("join" | "size", _) | (_, Some(Kind::List)) => "[]",
+        (_, Some(Kind::Int)) if call.operator().is_some() => "0",
+        (_, Some(Kind::Double)) => "0.0",
+        _ => "''",
+    }
+}
