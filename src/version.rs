@@ -27,22 +27,28 @@ pub enum Feature {
     EgressSelector,
     /// CEL: the arguments of `format` are checked at compile time, which refuses a bare claim.
     CelFormatChecked,
+    /// CEL: `optMap` and `optFlatMap` work on an optional whose type is partly inferred.
+    CelOptMapOnInferredTypes,
+    /// CEL: `format` on anything but a literal no longer crashes the server.
+    CelFormatOnAnyString,
+    /// CEL: `optMap` evaluates its optional a second time only if its variable is read.
+    CelLazyBinding,
+    /// CEL: comparing optionals costs as much as comparing their contents.
+    CelOptionalsPricedByContent,
+    /// CEL: `%e` has no spaces round its `×`.
+    CelTightExponent,
     /// CEL: `format.dns1123Label()` and the other named formats.
     CelNamedFormats,
-    /// CEL: `optional_type`, `net.IP` and `net.CIDR` can be written as types.
-    CelLibraryTypeNames,
+    /// CEL: the type of optionals is `optional_type`, and can be written; it was `optional`.
+    CelOptionalTypeName,
     /// CEL: `fieldSelector` and `labelSelector` are declared.
     CelAuthorizerSelectors,
-    /// CEL: `validate` costs more for longer text.
-    CelNamedFormatCost,
     /// CEL: `indexOf` and `lastIndexOf` give -1, not an error, from an offset past the end.
     CelSearchPastTheEnd,
     /// CEL: `all(i, v, …)`, `transformList` and the other macros with two variables.
     CelTwoVariableMacros,
     /// CEL: the second variable of a loop over `dyn` can be used.
     CelSecondVariableOverDyn,
-    /// CEL: `existsOne` with one variable.
-    CelExistsOneInCamelCase,
     /// CEL: `first`, `last`, `optional.unwrap` and `unwrapOpt`.
     CelOptionalListFunctions,
     /// CEL: `semver` and its methods.
@@ -66,14 +72,17 @@ impl Feature {
             Self::NegativeSerialsRefused => 32,
             Self::SmallRsaRefused => 33,
             Self::ConfigV1 | Self::EgressSelector => 34,
-            Self::CelFormatChecked | Self::CelNamedFormats | Self::CelLibraryTypeNames => 31,
-            Self::CelAuthorizerSelectors
-            | Self::CelNamedFormatCost
+            Self::CelFormatChecked | Self::CelNamedFormats | Self::CelOptionalTypeName => 31,
+            Self::CelOptMapOnInferredTypes
+            | Self::CelLazyBinding
+            | Self::CelFormatOnAnyString
+            | Self::CelAuthorizerSelectors
             | Self::CelSearchPastTheEnd
             | Self::CelTwoVariableMacros => 32,
             Self::CelSecondVariableOverDyn
-            | Self::CelExistsOneInCamelCase
             | Self::CelOptionalListFunctions
+            | Self::CelOptionalsPricedByContent
+            | Self::CelTightExponent
             | Self::CelSemver
             | Self::CelSurrogatesRefused => 33,
             Self::CelLastIndexOfInEmptyText | Self::CelListExtensions | Self::CelLazyInput => 34,

@@ -66,6 +66,8 @@ pub enum Price {
     Passes(u8),
     Concatenation,
     Comparison,
+    /// An optional counts as size 1.
+    ShallowComparison,
     Membership,
     Substring,
     Regex,
@@ -99,14 +101,15 @@ impl Price {
             "join" => Self::Join,
             "find" | "findAll" => Self::Regex,
             "matches" if only.is_some_and(|it| it.is_method) => Self::Regex,
-            "validate" if version.has(Feature::CelNamedFormatCost) => Self::NamedFormat,
+            "validate" => Self::NamedFormat,
             "containsIP" | "containsCIDR" => {
                 Self::ContainsAddress { of_network: name == "containsCIDR", parsed: kind(1) == Some(Kind::String) }
             }
             "bytes" if kind(0) == Some(Kind::String) => Self::Passes(1),
             "string" if kind(0) == Some(Kind::Bytes) => Self::Passes(1),
             "@in" if kind(1) == Some(Kind::List) => Self::Membership,
-            "_==_" | "_!=_" => Self::Comparison,
+            "_==_" | "_!=_" if version.has(Feature::CelOptionalsPricedByContent) => Self::Comparison,
+            "_==_" | "_!=_" => Self::ShallowComparison,
             "_<_" | "_<=_" | "_>_" | "_>=_" if on_text => Self::Comparison,
             "_+_" if on_text => Self::Concatenation,
             "contains" => Self::Substring,
@@ -130,7 +133,8 @@ impl Price {
             (Self::Passes(count), _) => tenth(size_of(0) * u64::from(count)),
             (Self::Concatenation, _) => tenth(size_of(0) + size_of(1)),
             (Self::Comparison, [Value::Ip(_) | Value::Cidr(_), _]) => 1,
-            (Self::Comparison, _) => tenth(size_of(0).min(size_of(1))),
+            (Self::ShallowComparison, [Value::Optional(_), _] | [_, Value::Optional(_)]) => 1,
+            (Self::Comparison | Self::ShallowComparison, _) => tenth(size_of(0).min(size_of(1))),
             (Self::Membership, _) => size_of(1),
             (Self::Substring, _) => tenth(size_of(0)).saturating_mul(tenth(size_of(1))),
             (Self::Regex, _) => scan(size_of(1), size_of(0)),
@@ -145,7 +149,10 @@ impl Price {
             (Self::Range, _) => 2 + NEW_LIST,
             (Self::Flatten, [_]) => 1 + NEW_LIST + size_of(0),
             (Self::Flatten, [_, Value::Int(depth)]) => {
-                size_of(0).saturating_mul(u64::try_from(*depth).unwrap_or(0)).saturating_add(1 + NEW_LIST)
+                // The server's price for a negative depth is negative too, and wraps round.
+                let depth = u64::try_from(*depth)
+                    .map_err(|_| Fault::unsure("flatten with a negative depth is not replayed"))?;
+                size_of(0).saturating_mul(depth).saturating_add(1 + NEW_LIST)
             }
             (Self::AllPairs, [Value::List(list)]) => {
                 let factor = if matches!(list.get(0), Some(Value::Text(_) | Value::Bytes(_))) { 2.1 } else { 2.0 };
@@ -180,6 +187,7 @@ fn size(value: &Value) -> u64 {
         Value::Bytes(bytes) => bytes.len(),
         Value::List(list) => list.len(),
         Value::Map(map) => map.written_len(),
+        Value::Optional(Some(content)) => return size(content),
         Value::Ip(address) => {
             if address.is_ipv4() {
                 4

@@ -72,10 +72,6 @@ impl Fault {
         Self::error(format!("{NO_KEY}{}", key.printed()))
     }
 
-    pub fn unhashable() -> Self {
-        Self::fatal("internal error: runtime error: hash of unhashable type types.Bytes")
-    }
-
     pub fn random_order() -> Self {
         Self::unsure("the result depends on the order of a map's keys, which the server picks at random")
     }

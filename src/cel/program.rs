@@ -81,6 +81,11 @@ impl Program {
         Ok(items.into_iter().map(text).filter(|text| !text.is_empty()).collect())
     }
 
+    /// Whether the result is a list that the server puts in a random order, since it comes from a map's keys.
+    pub fn order_is_random(&self, input: Input) -> bool {
+        matches!(self.run(&mut Evaluator::new(input, self.version)), Ok(Value::List(list)) if list.quirks().shuffled)
+    }
+
     pub fn eval_rule(&self, input: Input) -> Result<bool, Failure> {
         match self.run(&mut Evaluator::new(input, self.version))? {
             Value::Bool(holds) => Ok(holds),

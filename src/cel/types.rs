@@ -31,6 +31,8 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
     Claims,
+    /// What `type()` calls an optional in Kubernetes 1.30.
+    EarlyOptional,
     User,
     Url,
     Ip,
@@ -66,6 +68,7 @@ impl Kind {
             Self::Optional => "optional_type",
             Self::Type => "type",
             Self::Object(Class::Claims) => "kubernetes.claims",
+            Self::Object(Class::EarlyOptional) => "optional",
             Self::Object(Class::User) => "kubernetes.UserInfo",
             Self::Object(Class::Url) => "kubernetes.URL",
             Self::Object(Class::Ip) => "net.IP",

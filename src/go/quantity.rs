@@ -63,7 +63,8 @@ impl Quantity {
     }
 
     pub fn negated(self) -> Self {
-        Self { value: -self.value, ..self }
+        // In 64 bits, the most negative number is its own negation.
+        if self.compact && self.value == i64::MIN { self } else { Self { value: -self.value, ..self } }
     }
 
     pub fn plus(self, other: Self) -> Self {

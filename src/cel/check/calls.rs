@@ -130,7 +130,7 @@ impl Checker<'_> {
 fn macro_example(name: &str) -> String {
     match name {
         "has" => "has(claims.sub)".to_owned(),
-        _ if name.starts_with("transform") => format!("list.{name}(index, element, …)"),
+        _ if name.starts_with("transform") || name == "existsOne" => format!("list.{name}(index, element, …)"),
         _ => format!("list.{name}(element, …)"),
     }
 }

@@ -87,6 +87,14 @@ impl Validator<'_> {
             ("format", _) if self.version.has(Feature::CelFormatChecked) => {
                 match (call.arguments[0].constant_text(), &argument.node) {
                     (Some(template), Node::List(items)) => format_problem(template, items, expr).err(),
+                    (None, _) if !self.version.has(Feature::CelFormatOnAnyString) => {
+                        let problem = expr
+                            .problem(Cause::Crash, "runtime error: invalid memory address or nil pointer dereference");
+                        Some(
+                            problem
+                                .saying("format() on anything but a literal string crashes this version of the server"),
+                        )
+                    }
                     _ => None,
                 }
             }

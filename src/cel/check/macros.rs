@@ -15,9 +15,28 @@ fn first_use(expr: &Expr, variable: usize) -> Option<&Expr> {
     }
 }
 
+/// Whether checking `expr` brought in type variables. Checking it twice, as older servers do, brings in others.
+fn is_inferred(expr: &Expr, first_variable: u32) -> bool {
+    fn has_variable(ty: &Type, first: u32) -> bool {
+        matches!(ty.kind, Kind::Variable(index) if index >= first)
+            || ty.parameters.iter().any(|it| has_variable(it, first))
+    }
+    matches!(&expr.node, Node::Macro(it) if matches!(it.form, Form::ToList | Form::OptMap | Form::OptFlatMap))
+        || has_variable(&expr.ty, first_variable)
+        || expr.children().into_iter().any(|child| is_inferred(child, first_variable))
+}
+
 impl Checker<'_> {
     pub(super) fn expand_macro(&mut self, it: &mut Macro, here: Problem) -> Type {
+        let first_variable = self.unifier.reserve(0);
         let range = self.check(&mut it.range);
+        let on_optional = matches!(it.form, Form::OptMap | Form::OptFlatMap);
+        if on_optional && !self.version.has(Feature::CelOptMapOnInferredTypes) && is_inferred(&it.range, first_variable)
+        {
+            let since = Feature::CelOptMapOnInferredTypes.since();
+            let problem = it.range.problem(Cause::Other, "incompatible type already exists for expression");
+            self.report(problem.saying(format!("optMap and optFlatMap on this need Kubernetes {since}")));
+        }
         let variables = match it.form {
             Form::OptMap | Form::OptFlatMap => vec![self.content(range.clone(), here.clone())],
             _ => self.variables(it, &range),
@@ -38,6 +57,8 @@ impl Checker<'_> {
             _ => self.check(&mut it.body),
         };
         self.locals.truncate(outer);
+        it.evaluates_twice =
+            on_optional && (!self.version.has(Feature::CelLazyBinding) || first_use(&it.body, outer).is_some());
         if !self.version.has(Feature::CelSecondVariableOverDyn) && it.variables.len() == 2 {
             self.refuse_untyped_variable(it, &range, outer + 1);
         }
@@ -113,7 +134,8 @@ impl Checker<'_> {
         let key_types = self.overloads(SORT, &types[1..]).0.len();
         it.keys_are_typed = key_types == 1;
         if key_types > 0 && self.unifier.accepts(&types[0], &list) {
-            return list;
+            // Each overload that fits infers a list type of its own, and only a typed target makes those agree.
+            return if key_types > 1 && types[0].kind.is_dynamic() { Type::default() } else { list };
         }
         let words = |types: &[Type]| format!("sortBy cannot sort {} by {}", types[0], types[1].parameter(0));
         self.no_overload("@sortByAssociatedKeys", true, &types, here, words)

@@ -165,9 +165,9 @@ impl Checker<'_> {
     fn type_named(&self, name: &str) -> Option<Kind> {
         use Kind::*;
         let standard = [Bool, Bytes, Double, Duration, Int, List, Map, Null, String, Timestamp, Type, Uint];
-        let added = [Optional, Object(Class::Ip), Object(Class::Cidr)];
-        let added = added.into_iter().filter(|_| self.version.has(Feature::CelLibraryTypeNames));
-        standard.into_iter().chain(added).find(|kind| kind.name() == name)
+        let added = [Object(Class::Ip), Object(Class::Cidr)];
+        let optional = self.version.has(Feature::CelOptionalTypeName).then_some(Optional);
+        standard.into_iter().chain(added).chain(optional).find(|kind| kind.name() == name)
     }
 
     fn field(&mut self, access: &mut Access, here: Problem) -> Type {

@@ -23,19 +23,22 @@ impl Value<'_> {
 
 impl<'a> Evaluator<'a> {
     pub(super) fn access(&mut self, access: &'a Access, expr: &'a Expr, read_price: u64) -> Outcome<'a> {
-        if !access.presence_test {
-            return Ok(match self.step(access, expr, read_price)? {
-                Progress::Required(value) => value,
-                Progress::Optional(value) => Value::some(Some(value)),
-                Progress::Absent => Value::Optional(None),
-            });
-        }
-        Ok(Value::Bool(!matches!(self.step(access, expr, 0)?, Progress::Absent)))
+        let start = self.start(&access.operand, if access.presence_test { 0 } else { read_price })?;
+        // Where reading is free, the server skips the last stage of has(), and an optional path gives an optional.
+        let gives_bool = access.presence_test && (read_price > 0 || matches!(start, Progress::Required(_)));
+        Ok(match self.step(start, access, expr)? {
+            end if gives_bool => Value::Bool(!matches!(end, Progress::Absent)),
+            Progress::Required(value) => value,
+            Progress::Optional(value) => Value::some(Some(value)),
+            Progress::Absent => Value::Optional(None),
+        })
     }
 
     fn start(&mut self, operand: &'a Expr, read_price: u64) -> Result<Progress<'a>, Fault> {
         let value = match &operand.node {
-            Node::Access(inner) if !inner.presence_test => return self.step(inner, operand, read_price),
+            Node::Access(inner) if !inner.presence_test => {
+                return self.start(&inner.operand, read_price).and_then(|start| self.step(start, inner, operand));
+            }
             Node::Input | Node::Local(_) | Node::Choice(_) => self.eval_at_price(operand, read_price)?,
             _ => self.meter().charge(read_price).and_then(|()| self.eval(operand))?,
         };
@@ -53,8 +56,8 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn step(&mut self, access: &'a Access, expr: &'a Expr, read_price: u64) -> Result<Progress<'a>, Fault> {
-        let (holder, optional) = match self.start(&access.operand, read_price)? {
+    fn step(&mut self, from: Progress<'a>, access: &'a Access, expr: &'a Expr) -> Result<Progress<'a>, Fault> {
+        let (holder, optional) = match from {
             Progress::Required(holder) => (holder, access.optional || access.presence_test),
             Progress::Optional(holder) => (holder, true),
             Progress::Absent => return Ok(Progress::Absent),

@@ -94,8 +94,8 @@ impl<'a> Evaluator<'a> {
             return Err(self.blame(fault, &it.range, [(&it.range, &range)]));
         };
         let Some(content) = content else { return self.meter().charge(2).map(|()| Value::Optional(None)) };
-        // The expansion evaluates the optional a second time.
-        self.meter().charge(range_cost + 2 + u64::from(it.form == Form::OptMap))?;
+        let binding = if it.evaluates_twice { range_cost + 1 } else { 0 };
+        self.meter().charge(binding + 1 + u64::from(it.form == Form::OptMap))?;
         self.locals.push(Ok(match Arc::unwrap_or_clone(content) {
             // The server takes an empty list here for a loop's accumulator, and starts a new one.
             Value::List(list) if list.is_empty() => Value::new_list(Vec::new(), false),
@@ -107,7 +107,8 @@ impl<'a> Evaluator<'a> {
 
     fn run_loop(&mut self, it: &'a Macro, range: Value<'a>) -> Outcome<'a> {
         let Some(steps) = steps(it, &range, self.meter())? else {
-            let fault = Fault::error(format!("got '{}', expected iterable type", range.kind().name()));
+            let (initial, rest) = range.kind().short_name().split_at(1);
+            let fault = Fault::error(format!("got 'types.{}{rest}', expected iterable type", initial.to_uppercase()));
             return Err(self.blame(fault, &it.range, [(&it.range, &range)]));
         };
         // Reading the result.
@@ -125,10 +126,11 @@ impl<'a> Evaluator<'a> {
             }
             Form::TransformMap | Form::TransformMapEntry => self.collect_map(it, &steps),
             Form::SortBy => {
-                let keys = [self.collect_list(it, &steps)?];
-                let price = if it.keys_are_typed { Price::AllPairs } else { Price::One }.before(&keys, self.meter())?;
+                let keys = unless_final(self.collect_list(it, &steps))?;
+                let price = if it.keys_are_typed { Price::AllPairs } else { Price::One }
+                    .before(&[keys.clone().unwrap_or(Value::Null)], self.meter())?;
                 self.meter().charge(price + 2)?;
-                sorted_by(range.list()?, keys[0].list()?, self.meter())
+                sorted_by(range.list()?, keys?.list()?, self.meter())
             }
             _ => self.collect_list(it, &steps),
         }

@@ -4,10 +4,11 @@ use super::operators::{overflow, unsigned_overflow};
 use super::{Context, Function, Signature, define, function};
 use crate::cel::fault::{Fault, Outcome};
 use crate::cel::types::shapes::*;
-use crate::cel::types::{Kind, Shape};
+use crate::cel::types::{Class, Kind, Shape};
 use crate::cel::value::Value;
 use crate::go::float;
 use crate::go::time::{NANOS_PER_SECOND, is_digits};
+use crate::version::Feature;
 
 /// A signature from each of the types after the arrow to the one before it.
 macro_rules! conversions {
@@ -18,7 +19,7 @@ const TO_STRING: &[Signature] = conversions!(STRING <- STRING BOOL BYTES DOUBLE 
 
 pub const FUNCTIONS: &[Function] = &[
     define("dyn", conversions!(DYN <- A), |args, _| Ok(args[0].clone())).unguarded(),
-    define("type", &[function(&[A], Shape(Kind::Type, &[A]))], |args, _| Ok(Value::Type(args[0].kind()))).unguarded(),
+    define("type", &[function(&[A], Shape(Kind::Type, &[A]))], type_of).unguarded(),
     define("bool", conversions!(BOOL <- BOOL STRING), to_bool),
     define("bytes", conversions!(BYTES <- BYTES STRING), |args, _| {
         Ok(args[0].text().map_or_else(|_| args[0].clone(), |text| Value::Bytes(text.as_bytes().into())))
@@ -34,6 +35,13 @@ pub const FUNCTIONS: &[Function] = &[
 
 pub fn unconvertible(from: &Value, to: Kind) -> Fault {
     Fault::error(format!("type conversion error from '{}' to '{}'", from.kind().name(), to.name()))
+}
+
+fn type_of<'a>(args: &[Value<'a>], context: &mut Context<'a>) -> Outcome<'a> {
+    Ok(Value::Type(match args[0].kind() {
+        Kind::Optional if !context.version.has(Feature::CelOptionalTypeName) => Kind::Object(Class::EarlyOptional),
+        kind => kind,
+    }))
 }
 
 fn to_bool<'a>(args: &[Value<'a>], _: &mut Context<'a>) -> Outcome<'a> {
@@ -87,9 +95,10 @@ pub fn to_text(value: &Value) -> Result<String, Fault> {
     match value {
         Value::Bytes(bytes) => String::from_utf8(bytes.to_vec())
             .map_err(|_| Fault::error("invalid UTF-8 in bytes, cannot convert to string")),
-        Value::Duration(nanos) => {
-            Ok(format!("{}s", (nanos / NANOS_PER_SECOND) as f64 + (nanos % NANOS_PER_SECOND) as f64 / 1e9))
-        }
+        Value::Duration(nanos) => Ok(format!(
+            "{}s",
+            float::plain((nanos / NANOS_PER_SECOND) as f64 + (nanos % NANOS_PER_SECOND) as f64 / 1e9)
+        )),
         other => Ok(other.printed()),
     }
 }

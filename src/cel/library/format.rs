@@ -9,6 +9,7 @@ use crate::cel::types::shapes::*;
 use crate::cel::value::Value;
 use crate::go::time::split_digits;
 use crate::go::{float, quote};
+use crate::version::{Feature, Version};
 
 const DEFAULT_PRECISION: usize = 6;
 
@@ -83,7 +84,8 @@ impl Clause {
         format!("{rule}, was given {}", kind.name())
     }
 
-    fn print(&self, value: &Value, meter: &mut Meter) -> Result<String, Fault> {
+    fn print(&self, value: &Value, context: &mut Context) -> Result<String, Fault> {
+        let (meter, version) = (&mut context.meter, context.version);
         let refused = || Fault::error(format!("error during formatting: {}", self.refusal(value.kind())));
         meter.work_on(value)?;
         let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
@@ -92,9 +94,9 @@ impl Clause {
             ('s', Value::List(_) | Value::Map(_)) => as_literal(value, meter)?,
             ('s', Value::Bytes(_)) => to_text(value).map_err(|_| invalid_bytes())?,
             ('s' | 'd', _) => to_text(value)?,
-            ('f' | 'e', Value::Double(number)) => self.localised(*number)?,
+            ('f' | 'e', Value::Double(number)) => self.localised(*number, version)?,
             ('f' | 'e', Value::Text(text)) if matches!(&**text, "NaN" | "Infinity" | "-Infinity") => {
-                self.localised(float::parse(text).unwrap_or(f64::NAN))?
+                self.localised(float::parse(text).unwrap_or(f64::NAN), version)?
             }
             ('f' | 'e', _) => return Err(refused()),
             (_, Value::Text(text)) => meter.work(4 * text.len()).map(|()| hex(text.as_bytes()))?,
@@ -117,7 +119,7 @@ impl Clause {
     }
 
     /// As American English has it: `1,234.50`, or a power of ten in superscript.
-    fn localised(&self, number: f64) -> Result<String, Fault> {
+    fn localised(&self, number: f64, version: Version) -> Result<String, Fault> {
         let sign = if number < 0.0 { "-" } else { "" };
         if self.precision > if self.verb == 'e' { 12 } else { 100 } || !number.is_finite() && self.verb == 'e' {
             return Err(Fault::unsure("this use of a floating-point clause is not replayed"));
@@ -128,7 +130,8 @@ impl Clause {
             let (digits, exponent) = float::scientific(format!("{:.DEFAULT_PRECISION$e}", number.abs()));
             let raise = |c: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(c.to_digit(10).unwrap_or(10) as usize).unwrap_or('⁻');
             let power = format!("{}{:02}", if exponent < 0 { "-" } else { "" }, exponent.abs());
-            return Ok(format!("{sign}{digits}\u{202f}×\u{202f}10{}", power.chars().map(raise).collect::<String>()));
+            let times = if version.has(Feature::CelTightExponent) { "×" } else { "\u{202f}×\u{202f}" };
+            return Ok(format!("{sign}{digits}{times}10{}", power.chars().map(raise).collect::<String>()));
         }
         let mut digits = format!("{:.*}", self.precision, number.abs());
         let whole = digits.find('.').unwrap_or(digits.len());
@@ -182,7 +185,7 @@ fn format<'a>(args: &[Value<'a>], context: &mut Context<'a>) -> Outcome<'a> {
             Part::Text(text) => printed += text,
             Part::Clause(clause) => {
                 let value = values.next().ok_or_else(|| Fault::error(format!("index {count} out of range")))?;
-                printed += &clause.print(&value, &mut context.meter)?;
+                printed += &clause.print(&value, context)?;
             }
         }
     }

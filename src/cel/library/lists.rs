@@ -146,15 +146,13 @@ fn slice<'a>(args: &[Value<'a>], _: &mut Context<'a>) -> Outcome<'a> {
 
 fn flatten<'a>(args: &[Value<'a>], context: &mut Context<'a>) -> Outcome<'a> {
     let (list, depth) = (args[0].list()?, args.get(1).map_or(Ok(&1), Value::int)?);
-    // The server's price for a negative depth is negative too, and wraps round.
-    let depth = u64::try_from(*depth).map_err(|_| Fault::unsure("flatten with a negative depth is not replayed"))?;
     let mut flat = Vec::new();
-    let shuffled = flatten_into(&mut flat, list, depth, &mut context.meter)?;
+    let shuffled = flatten_into(&mut flat, list, *depth, &mut context.meter)?;
     Ok(Value::new_list(flat, shuffled))
 }
 
 /// Returns whether any of the lists was shuffled.
-fn flatten_into<'a>(flat: &mut Vec<Value<'a>>, list: &List<'a>, depth: u64, meter: &mut Meter) -> Result<bool, Fault> {
+fn flatten_into<'a>(flat: &mut Vec<Value<'a>>, list: &List<'a>, depth: i64, meter: &mut Meter) -> Result<bool, Fault> {
     meter.work_on_elements(list.len())?;
     let mut shuffled = list.quirks().shuffled;
     for item in list.clone().unwrapped().iter() {

@@ -6,7 +6,7 @@ use super::time::shifted;
 use super::{Context, Function, Signature, define, function, method};
 use crate::cel::fault::{Fault, Outcome};
 use crate::cel::types::shapes::*;
-use crate::cel::value::{List, Value, equal, equal_or_error, order};
+use crate::cel::value::{Key, List, Value, equal, equal_or_error, order};
 
 const ORDERED: &[Signature] = &[
     function(&[BOOL, BOOL], BOOL),
@@ -81,7 +81,7 @@ pub const FUNCTIONS: &[Function] = &[
 ];
 
 pub static IN_SET: Function = define("@in", &[function(&[A, LIST_A], BOOL)], |args, context| {
-    if matches!(args[0], Value::Bytes(_)) { Err(Fault::unhashable()) } else { is_in(args, context) }
+    Key::require_hashable(&args[0]).and_then(|()| is_in(args, context))
 })
 .unguarded();
 

@@ -3,7 +3,7 @@
 use super::Draft;
 use crate::cel::check::USER_FIELDS;
 use crate::cel::problem::{Cause, Problem};
-use crate::cel::spelling::{accessor, closest, string_literal};
+use crate::cel::spelling::{accessor, closest};
 use crate::cel::syntax::{Call, Expr, Node, macro_names};
 use crate::cel::types::Kind;
 use crate::cel::{Slot, Span, library};
@@ -51,9 +51,11 @@ impl Draft<'_> {
         let around = self.around(span);
         let Some(&expr) = around.first() else { return Vec::new() };
         match (&problem.cause, &expr.node) {
-            (Cause::UnknownName, _) => {
-                foreign.into_iter().chain(self.unknown_name(expr, around.get(1).copied())).collect()
-            }
+            (Cause::UnknownName, _) => foreign
+                .or_else(|| self.dashed_field(span))
+                .into_iter()
+                .chain(self.unknown_name(expr, around.get(1).copied()))
+                .collect(),
             (Cause::UnknownFunction, Node::Call(call)) => {
                 self.unknown_function(expr, call, version).into_iter().collect()
             }
@@ -90,17 +92,19 @@ impl Draft<'_> {
         Some(self.replace(&whole, &format!("{holder}[?{}.hasValue()", key.trim_start_matches('?'))))
     }
 
+    /// In `claims.k8s-cli`, the dash is read as a minus sign and `cli` as a variable.
+    fn dashed_field(&self, name: &Span) -> Option<String> {
+        let in_field = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+        let dot = self.text[..name.start].strip_suffix('-')?.trim_end_matches(in_field).strip_suffix('.')?.len();
+        let end = self.text.len() - self.text[name.end..].trim_start_matches(in_field).len();
+        Some(self.replace(&(dot..end), &accessor(&self.text[dot + 1..end])))
+    }
+
     fn unknown_name(&self, expr: &Expr, parent: Option<&Expr>) -> Vec<String> {
         let (name, variable) = (self.source(expr), self.slot.variable());
-        match parent.map(|parent| (parent, &parent.node)) {
-            // In claims.k8s-cli, the dash is read as a minus sign.
-            Some((parent, Node::Call(call))) if call.name == "_-_" && !self.source(parent).contains(' ') => {
-                let Node::Access(access) = &call.arguments[0].node else { return Vec::new() };
-                let key = &self.text[access.key.span.start..expr.span.end];
-                vec![self.replace(&(call.arguments[0].at..expr.span.end), &format!("[{}]", string_literal(key)))]
-            }
+        match parent.map(|parent| &parent.node) {
             // The namespace of a library that the server lacks.
-            Some((_, Node::Call(_)))
+            Some(Node::Call(_))
                 if ["math", "base64", "cel", "strings", "lists", "sets", "format", "optional"].contains(&name) =>
             {
                 Vec::new()

@@ -165,13 +165,8 @@ fn default_beside(call: &Call, missing: &Expr) -> &'static str {
         _ => argument.constant().map(Value::kind),
     });
     match (call.name.as_str(), other) {
-        ("@in", _) => {
-            if is_last {
-                "[]"
-            } else {
-                "''"
-            }
-        }
+        ("@in", _) if is_last => "[]",
+        ("@in", _) => "''",
         ("!_", _) | (_, Some(Kind::Bool)) => "false",
         ("join" | "size", _) | (_, Some(Kind::List)) => "[]",
         (_, Some(Kind::Int)) if call.operator().is_some() => "0",

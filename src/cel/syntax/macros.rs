@@ -7,11 +7,10 @@ use crate::version::{Feature, Version};
 const TWO_VARIABLES: Option<Feature> = Some(Feature::CelTwoVariableMacros);
 
 /// Name, form, how many variables, whether a filter may come before the body, and what introduced it.
-const MACROS: [(&str, Form, usize, bool, Option<Feature>); 16] = [
+const MACROS: [(&str, Form, usize, bool, Option<Feature>); 15] = [
     ("all", Form::All, 1, false, None),
     ("exists", Form::Exists, 1, false, None),
     ("exists_one", Form::ExistsOne, 1, false, None),
-    ("existsOne", Form::ExistsOne, 1, false, Some(Feature::CelExistsOneInCamelCase)),
     ("map", Form::ToList, 1, true, None),
     ("filter", Form::ToList, 1, false, None),
     ("optMap", Form::OptMap, 1, false, None),
@@ -72,7 +71,15 @@ pub fn expand(mut call: Call, version: Version) -> Result<Node, Problem> {
     if form == Form::SortBy && matches!(range.node, Node::Constant(_) | Node::Map(_)) {
         return Err(range.problem(Cause::Other, "sortBy can only be applied to a list"));
     }
-    Ok(Node::Macro(Box::new(Macro { form, range, variables, filter, body, keys_are_typed: false })))
+    Ok(Node::Macro(Box::new(Macro {
+        form,
+        range,
+        variables,
+        filter,
+        body,
+        keys_are_typed: false,
+        evaluates_twice: false,
+    })))
 }
 
 fn presence_test(argument: Expr) -> Result<Node, Problem> {

@@ -88,6 +88,8 @@ pub struct Macro {
     pub body: Expr,
     /// For `sortBy`: the checker knows the type of its keys.
     pub keys_are_typed: bool,
+    /// For `optMap` and `optFlatMap`: the server evaluates the optional again to set the variable.
+    pub evaluates_twice: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -41,7 +41,19 @@ pub enum Key {
 }
 
 impl Key {
+    /// Go panics when it is asked to hash one of these.
+    pub fn require_hashable(value: &Value) -> Result<(), Fault> {
+        if matches!(value, Value::Bytes(_) | Value::Semver(_) | Value::NamedFormat(_)) {
+            return Err(Fault::fatal(format!(
+                "internal error: runtime error: hash of unhashable type {}",
+                value.kind().name()
+            )));
+        }
+        Ok(())
+    }
+
     pub fn new(value: &Value) -> Result<Self, Fault> {
+        Self::require_hashable(value)?;
         Ok(match value {
             Value::Null => Self::Null,
             Value::Bool(value) => Self::Bool(*value),
@@ -50,7 +62,6 @@ impl Key {
             // Adding zero turns -0.0 into 0.0.
             Value::Double(number) if !number.is_nan() => Self::DoubleBits((number + 0.0).to_bits()),
             Value::Text(text) => Self::Text(text.to_string()),
-            Value::Bytes(_) => return Err(Fault::unhashable()),
             _ => return Err(Fault::unsure(format!("{} as the key of a map is not replayed", value.shown()))),
         })
     }
@@ -68,10 +79,10 @@ impl Key {
 
     /// The entry for `key`. A whole number also finds an int or uint of the same value.
     pub fn find_in<'e, 'a>(entries: &'e Entries<'a>, key: &Value) -> Result<Option<&'e Value<'a>>, Fault> {
-        let exact = match Self::new(key) {
-            Err(fault) if matches!(key, Value::Bytes(_)) && !entries.is_empty() => return Err(fault),
-            exact => exact.ok(),
-        };
+        if !entries.is_empty() {
+            Self::require_hashable(key)?;
+        }
+        let exact = Self::new(key).ok();
         let whole = whole_number(key);
         let signed = whole.and_then(|number| number.try_into().ok()).map(Self::Int);
         let unsigned = whole.and_then(|number| number.try_into().ok()).map(Self::Uint);
