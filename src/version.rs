@@ -35,6 +35,8 @@ pub enum Feature {
     CelLazyBinding,
     /// CEL: comparing optionals costs as much as comparing their contents.
     CelOptionalsPricedByContent,
+    /// CEL: `containsCIDR` finds every subnet, not only those that start at the range's first address.
+    CelContainsAnySubnet,
     /// CEL: `%e` has no spaces round its `×`.
     CelTightExponent,
     /// CEL: `format.dns1123Label()` and the other named formats.
@@ -82,6 +84,7 @@ impl Feature {
             Self::CelSecondVariableOverDyn
             | Self::CelOptionalListFunctions
             | Self::CelOptionalsPricedByContent
+            | Self::CelContainsAnySubnet
             | Self::CelTightExponent
             | Self::CelSemver
             | Self::CelSurrogatesRefused => 33,

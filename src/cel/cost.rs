@@ -14,7 +14,7 @@ pub const NEW_LIST: u64 = 10;
 pub const NEW_MAP: u64 = 30;
 
 /// In steps of a few nanoseconds or eight bytes of memory.
-const WORK_LIMIT: usize = 16_000_000;
+const WORK_LIMIT: usize = 10_000_000;
 
 #[derive(Default)]
 pub struct Meter {

@@ -40,6 +40,9 @@ impl Program {
     /// Gathering evidence is work too, so a plain run decides, and a second one only adds to its fault.
     pub(super) fn run_with_evidence<'a>(&'a self, input: Input<'a>) -> Result<Value<'a>, Fault> {
         self.run(&mut Evaluator::new(input, self.version)).map_err(|plain| {
+            if plain.severity != Severity::Error {
+                return plain;
+            }
             let mut evaluator = Evaluator::new(input, self.version);
             evaluator.explains = true;
             self.run(&mut evaluator).err().filter(|fault| fault.message == plain.message).unwrap_or(plain)

@@ -7,7 +7,7 @@ use super::fault::{Fault, Outcome, Severity};
 use super::problem::Problem;
 use super::spelling::unescape_field;
 use super::syntax::{Expr, Node, parse};
-use super::value::Value;
+use super::value::{List, Value};
 use super::{CompileError, Failure, Input, Slot};
 use crate::version::{Feature, Version};
 
@@ -106,6 +106,10 @@ impl Program {
 
     pub(super) fn run<'a>(&'a self, evaluator: &mut Evaluator<'a>) -> Outcome<'a> {
         let outcome = evaluator.eval(&self.root);
+        // A list can hold one long string many times over, and the result is a copy of each.
+        if let Ok(Value::List(List::Made(items, _))) = &outcome {
+            items.iter().try_for_each(|item| evaluator.meter().work_on(item))?;
+        }
         let cost = evaluator.meter().cost;
         if outcome.is_ok() && cost > COST_LIMIT - MARGIN {
             return Err(Fault::unsure(format!(

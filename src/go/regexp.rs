@@ -30,6 +30,9 @@ use Refusal::{Doubtful, Invalid};
 #[derive(Debug)]
 pub struct Pattern {
     rewritten: String,
+    /// The largest product of nested repeat counts, by which matching can slow down.
+    pub repeats: usize,
+    weight: usize,
     matcher: OnceLock<Option<Regex>>,
 }
 
@@ -40,7 +43,17 @@ impl Pattern {
         if !reader.rest.is_empty() {
             return Err(Invalid("unexpected )"));
         }
-        Ok(Self { rewritten: whole.text, matcher: OnceLock::new() })
+        Ok(Self {
+            rewritten: whole.text,
+            repeats: whole.repeats as usize,
+            weight: whole.weight,
+            matcher: OnceLock::new(),
+        })
+    }
+
+    /// Roughly how many steps it takes to build the matcher: 0 once that is done.
+    pub fn work_to_build(&self) -> usize {
+        if self.matcher.get().is_some() { 0 } else { self.weight }
     }
 
     /// `None` when the pattern is too large for the `regex` crate.
@@ -57,15 +70,18 @@ struct Flags {
     ungreedy: bool,
 }
 
-/// Rewritten text, and the largest product of nested repeat counts in it.
+/// A rewritten part of a pattern. The figures are those of [`Pattern`].
 struct Piece {
     text: String,
     repeats: u32,
+    weight: usize,
 }
 
 impl Piece {
     fn atom(text: &str, flags: Flags) -> Self {
-        Self { text: if flags.fold_case { format!("(?i:{text})") } else { text.to_owned() }, repeats: 1 }
+        // A class that reaches beyond ASCII takes many states to spell in UTF-8.
+        let weight = 20 + 250 * text.matches(['.', '^']).count() + 7000 * text.matches(r"\p").count();
+        Self { text: if flags.fold_case { format!("(?i:{text})") } else { text.to_owned() }, repeats: 1, weight }
     }
 }
 
@@ -122,7 +138,8 @@ impl Reader<'_> {
             just_repeated = counts.is_some();
         }
         let repeats = pieces.iter().map(|piece| piece.repeats).max().unwrap_or(1);
-        Ok(Piece { text: pieces.into_iter().map(|piece| piece.text).collect(), repeats })
+        let weight = pieces.iter().map(|piece| piece.weight).sum();
+        Ok(Piece { text: pieces.into_iter().map(|piece| piece.text).collect(), repeats, weight })
     }
 
     /// The least and most repeats. A brace that starts no well-formed count is left, to be read as a literal.
@@ -275,6 +292,7 @@ fn repeat(operand: &mut Piece, (least, most): (u32, Option<u32>), lazy: bool) ->
     if count < least || operand.repeats > MOST_REPEATS {
         return Err(Invalid("invalid repeat count"));
     }
+    operand.weight = operand.weight.saturating_mul(count.max(1) as usize).min(u32::MAX as usize);
     let most = most.map(|most| most.to_string()).unwrap_or_default();
     operand.text = format!("(?:{}){{{least},{most}}}{}", operand.text, if lazy { "?" } else { "" });
     Ok(())

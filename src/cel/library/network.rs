@@ -10,6 +10,7 @@ use crate::cel::types::shapes::*;
 use crate::cel::types::{Class, Shape};
 use crate::cel::value::Value;
 use crate::go::quote;
+use crate::version::Feature;
 
 const IP: Shape = object(Class::Ip);
 const CIDR: Shape = object(Class::Cidr);
@@ -34,8 +35,10 @@ pub const FUNCTIONS: &[Function] = &[
     define("containsIP", &[method(&[CIDR, STRING], BOOL), method(&[CIDR, IP], BOOL)], |args, _| {
         Ok(args[0].cidr()?.contains(&address(&args[1])?).into())
     }),
-    define("containsCIDR", &[method(&[CIDR, STRING], BOOL), method(&[CIDR, CIDR], BOOL)], |args, _| {
-        Ok(args[0].cidr()?.contains(&network(&args[1])?).into())
+    define("containsCIDR", &[method(&[CIDR, STRING], BOOL), method(&[CIDR, CIDR], BOOL)], |args, context| {
+        let (outer, inner) = (args[0].cidr()?, network(&args[1])?);
+        let is_found = context.version.has(Feature::CelContainsAnySubnet) || inner.addr() == outer.network();
+        Ok((is_found && outer.contains(&inner)).into())
     }),
     define("masked", &[method(&[CIDR], CIDR)], |args, _| Ok(Value::Cidr(args[0].cidr()?.trunc()))),
     define("prefixLength", &[method(&[CIDR], INT)], |args, _| Ok(Value::Int(args[0].cidr()?.prefix_len().into()))),

@@ -31,7 +31,7 @@ struct Search<'a> {
 impl Search<'_> {
     fn mend(&mut self, text: &str, corrections_left: usize) -> Option<String> {
         self.attempts += 1;
-        if self.attempts > MOST_ATTEMPTS || self.work > MOST_WORK || text.len() > LONGEST_TEXT {
+        if self.attempts > MOST_ATTEMPTS || text.len() > LONGEST_TEXT {
             return None;
         }
         let tree = parse(text, self.version).ok();
@@ -39,8 +39,12 @@ impl Search<'_> {
         let candidates = match (Program::new(text, self.slot, self.version), self.input) {
             (Err(problems), _) => draft.after_problem(problems.first()?, self.version),
             (Ok(_), None) => return Some(text.to_owned()),
+            (Ok(_), _) if self.work > MOST_WORK => return None,
             (Ok(program), Some(input)) => {
                 self.work += program.metered(input).work;
+                if self.work > MOST_WORK {
+                    return None;
+                }
                 match program.run_with_evidence(input) {
                     Ok(value) if program.refusal(&value).is_none() => return Some(text.to_owned()),
                     Ok(value) => draft.after_wrong_type(&value),

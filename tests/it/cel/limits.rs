@@ -78,6 +78,7 @@ fn ten_thousand_groups_are_within_every_limit() {
 
 #[test]
 fn runaway_expressions_end() {
+    let long_text = nested("", "'a'", ".replace('a', 'aaaaaaaaaa')", 5).text;
     for (probe, expected) in [
         (nested("[0, 1, 2, 3].all(n, ", "true", ")", 40), "too costly"),
         (mapping("lists.range(9000000000000000000)".into()), "too costly"),
@@ -87,6 +88,8 @@ fn runaway_expressions_end() {
         (nested("", "[[1]]", ".map(l, l + l)", 80), "unsure"),
         (nested("", "[1]", ".map(m, {m: m})", 80), "unsure"),
         (mapping(format!("[{}].map(l, l == l)", nested("", "[1]", ".map(l, dyn([l, l]))", 80).text)), "unsure"),
+        (mapping(format!("[{long_text}].map(s, lists.range(40000).map(n, s))[0]")), "unsure"),
+        (mapping(format!("{long_text}.findAll('a*b|a')")), "unsure"),
         (mapping("[lists.range(40000)].map(l, l.map(a, l.filter(b, false)))".into()), "unsure"),
         (mapping("[lists.range(40000)].map(l, l.map(a, dyn(l).sum()))".into()), "too costly"),
     ] {
