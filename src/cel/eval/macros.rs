@@ -73,6 +73,11 @@ impl<'a> Steps<'a> {
     }
 }
 
+/// A value that the server has bound to a name. It takes an empty list for a loop's accumulator, and starts a new one.
+fn rebound(value: Value) -> Value {
+    if value.list().is_ok_and(List::is_empty) { Value::new_list(Vec::new(), false) } else { value }
+}
+
 impl<'a> Evaluator<'a> {
     pub(super) fn run_macro(&mut self, it: &'a Macro) -> Outcome<'a> {
         let (outer, cost_before) = (self.locals.len(), self.meter().cost);
@@ -96,11 +101,7 @@ impl<'a> Evaluator<'a> {
         let Some(content) = content else { return self.meter().charge(2).map(|()| Value::Optional(None)) };
         let binding = if it.evaluates_twice { range_cost + 1 } else { 0 };
         self.meter().charge(binding + 1 + u64::from(it.form == Form::OptMap))?;
-        self.locals.push(Ok(match Arc::unwrap_or_clone(content) {
-            // The server takes an empty list here for a loop's accumulator, and starts a new one.
-            Value::List(list) if list.is_empty() => Value::new_list(Vec::new(), false),
-            content => content,
-        }));
+        self.locals.push(Ok(rebound(Arc::unwrap_or_clone(content))));
         let result = self.eval(&it.body)?;
         Ok(if it.form == Form::OptMap { Value::some(Some(result)) } else { result })
     }
@@ -130,7 +131,7 @@ impl<'a> Evaluator<'a> {
                 let price = if it.keys_are_typed { Price::AllPairs } else { Price::One }
                     .before(&[keys.clone().unwrap_or(Value::Null)], self.meter())?;
                 self.meter().charge(price + 2)?;
-                sorted_by(range.list()?, keys?.list()?, self.meter())
+                sorted_by(rebound(range).list()?, keys?.list()?, self.meter())
             }
             _ => self.collect_list(it, &steps),
         }
