@@ -141,12 +141,16 @@ impl<'a> Inquiry<'a> {
         facts.extend(fact.filter(|fact| !facts.contains(fact)));
     }
 
+    fn is_literal(&self, operand: &Operand) -> bool {
+        self.source(&operand.span).replace('\'', "\"") == operand.shown
+    }
+
     fn described(&self, operand: &Operand) -> String {
         let (source, kind) = (self.source(&operand.span), operand.kind.with_article());
         match operand.kind {
             Kind::Object(Class::Claims | Class::User) => format!("{source} is an object in this version, not a map"),
             Kind::Null => format!("{source} is null"),
-            _ if source.replace('\'', "\"") == operand.shown => format!("{source} is {kind}"),
+            _ if self.is_literal(operand) => format!("{source} is {kind}"),
             _ => format!("{source} is {kind}, {}", operand.shown),
         }
     }
@@ -172,7 +176,9 @@ impl<'a> Inquiry<'a> {
             };
         }
         let span = fault.span.clone().unwrap_or(whole);
-        let facts: Vec<_> = fault.operands.iter().map(|operand| self.described(operand)).collect();
+        // A literal's type is only news when types are the fault.
+        let is_news = |operand: &&Operand| fault.message.starts_with(NO_OVERLOAD) || !self.is_literal(operand);
+        let facts: Vec<_> = fault.operands.iter().filter(is_news).map(|operand| self.described(operand)).collect();
         let facts = facts.join(", and ");
         let kinds = || fault.operands.iter().map(|operand| operand.kind);
         let quoted = quote(&fault.message[..fault.message.floor_char_boundary(200)]);

@@ -64,7 +64,13 @@ impl Validator<'_> {
             if first != ty {
                 let server = format!("expected type '{first}' but found '{ty}'");
                 let source = excerpt(&self.text[element.span.clone()]);
-                let message = format!("a literal holds one type only: {source} is {ty}, and the first is {first}");
+                let spell =
+                    |ty: &Type| if ty.kind == Kind::Any { "a claim of unknown type".into() } else { ty.to_string() };
+                let message = format!(
+                    "a literal holds one type only: {source} is {}, and the first is {}",
+                    spell(ty),
+                    spell(first)
+                );
                 return self.problems.push(element.problem(Cause::MixedLiteral(first.kind), server).saying(message));
             }
         }

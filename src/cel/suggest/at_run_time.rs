@@ -11,20 +11,20 @@ use crate::cel::value::Value;
 impl Draft<'_> {
     pub(super) fn after_wrong_type(&self, value: &Value) -> Vec<String> {
         let Some(root) = self.tree else { return Vec::new() };
-        let is_scalar = |value: &Value| value.is_qualifier();
         vec![match value {
+            Value::Optional(Some(_)) if self.slot == Slot::Text => self.append(root, ".orValue('')"),
             Value::Optional(_) => {
                 return self.defaults(&[root]).map(|it| self.append(root, &format!(".orValue({it})"))).collect();
             }
             Value::List(list) if self.slot == Slot::List && list.quirks().go_strings => self.append(root, ".map(x, x)"),
-            Value::List(list) if self.slot == Slot::List && list.iter().all(|item| is_scalar(&item)) => {
+            Value::List(list) if self.slot == Slot::List && list.iter().all(|item| item.is_qualifier()) => {
                 self.append(root, ".map(x, string(x))")
             }
             // A large double would be printed with an exponent.
             Value::Double(number) if number.fract() == 0.0 => {
                 self.replace(&root.span, &format!("string(int({}))", self.source(root)))
             }
-            _ if is_scalar(value) => self.wrap(root, "string"),
+            _ if value.is_qualifier() => self.wrap(root, "string"),
             _ => return Vec::new(),
         }]
     }

@@ -109,7 +109,7 @@ fn common_mistakes_are_corrected() {
         (List, "claims.email_verified", "string(claims.email_verified)"),
         (Text, "claims.upn", "claims.?upn.orValue(claims.sub)"),
         (Text, "claims.emial", "claims.email"),
-        (Text, "claims.?sub", "claims.?sub.orValue(claims.sub)"),
+        (Text, "claims.?sub", "claims.?sub.orValue('')"),
         (Text, "'sso:' + claims.?sub", "'sso:' + claims.?sub.orValue('')"),
         (Text, "claims.level", "string(int(claims.level))"),
         (Text, "email", "claims.email"),
