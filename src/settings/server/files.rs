@@ -1,0 +1,168 @@
+//! Follows a path from inside the server's container to a file that is at hand.
+
+use std::io::ErrorKind;
+use std::path::{Component, Path, PathBuf};
+
+use super::forms::Volumes;
+use crate::finding::words::q;
+use crate::finding::{Finding, Id};
+use crate::settings::inventory::{Inventory, decode_base64};
+use crate::settings::{Options, Settings};
+use crate::source::{Text, read};
+use crate::yaml::Node;
+
+/// The image brings its own roots here.
+const IN_IMAGE: &str = "/etc/ssl/certs";
+
+pub struct Mount {
+    pub inside: PathBuf,
+    /// `None` for a volume that is not the node's, such as a ConfigMap.
+    pub outside: Option<PathBuf>,
+}
+
+/// One container boundary.
+pub struct Layer {
+    pub mounts: Vec<Mount>,
+    /// The setting that adds a mount.
+    pub setting: &'static str,
+}
+
+#[derive(Default)]
+pub struct Files {
+    /// Innermost first. Empty when the server runs on the node itself, or its mounts are not known.
+    pub layers: Vec<Layer>,
+    /// Files that the settings themselves hold; `None` where the content is elsewhere.
+    pub contents: Vec<(PathBuf, Option<Text>)>,
+}
+
+pub enum Opened {
+    Embedded(Text),
+    File {
+        name: String,
+        bytes: Vec<u8>,
+    },
+    /// Why not, to follow "and".
+    NotAtHand(String),
+    /// The server cannot open it either, which has been reported.
+    Refused,
+}
+
+impl Files {
+    pub fn add_volumes(&mut self, volumes: Option<&Volumes>, document: &Node) {
+        let Some(volumes) = volumes else { return };
+        let setting = volumes.list.trim_end_matches(".*").rsplit('.').next().unwrap_or("");
+        let standard = volumes.standard.iter().map(|&folder| (folder, folder));
+        let written =
+            document.all(volumes.list).into_iter().map(|it| (it.str(volumes.inside), it.str(volumes.outside)));
+        let mounts = standard
+            .chain(written)
+            .map(|(inside, outside)| Mount { inside: inside.into(), outside: Some(outside.into()) });
+        match self.layers.iter_mut().find(|layer| layer.setting == setting) {
+            Some(layer) => layer.mounts.extend(mounts),
+            None => self.layers.push(Layer { mounts: mounts.collect(), setting }),
+        }
+    }
+
+    pub fn add_contents(&mut self, files: &[&Node], inventory: &Inventory) {
+        for file in files {
+            let (secret, key) = (file.str("contentFrom.secret.name"), file.str("contentFrom.secret.key"));
+            let content = file.get("content").map(Node::to_text).or_else(|| inventory.supplied("Secret", secret, key));
+            let content = match (file.str("encoding"), file.str("isBase64")) {
+                ("base64", _) | (_, "true") => content
+                    .and_then(|text| decode_base64(&text))
+                    .map(|bytes| Text::new(String::from_utf8_lossy(&bytes), &None)),
+                ("", _) => content,
+                _ => None,
+            };
+            self.contents.push((file.str("path").into(), content));
+        }
+    }
+
+    /// `has_stand_in` spares the disk; `context` goes before the server's words when it cannot open the file.
+    pub fn open(
+        &self,
+        path: &Text,
+        has_stand_in: bool,
+        context: &str,
+        options: &Options,
+        settings: &mut Settings,
+    ) -> Opened {
+        let mut refuse = |finding: Finding| {
+            settings.refuse(finding.at(path), Some(format!("{context}open {path}: no such file or directory")));
+            Opened::Refused
+        };
+        let mut current = Some(normal(Path::new(&**path)));
+        for (depth, layer) in self.layers.iter().enumerate() {
+            let Some(place) = current.take().filter(|place| self.content(place).is_none() || depth == 0) else { break };
+            let holders =
+                layer.mounts.iter().filter(|mount| place.starts_with(&mount.inside) && mount.inside.is_absolute());
+            match holders.max_by_key(|mount| mount.inside.components().count()) {
+                Some(Mount { inside, outside: Some(outside) }) => {
+                    current = Some(
+                        outside.components().chain(place.components().skip(inside.components().count())).collect(),
+                    );
+                }
+                Some(_) => {
+                    return self.content(&place).unwrap_or(Opened::NotAtHand("its volume is not at hand".to_owned()));
+                }
+                None if place.starts_with(IN_IMAGE)
+                    || depth > 0 && place.starts_with("/etc/kubernetes/pki") && place.ends_with("ca.crt") =>
+                {
+                    return Opened::NotAtHand("it comes with the server's image".to_owned());
+                }
+                None => {
+                    let folder = place.parent().unwrap_or(&place).display().to_string();
+                    let finding = Finding::error(
+                        Id::FileNotMounted,
+                        format!("{} is not mounted into the server's container", q(path)),
+                    );
+                    return refuse(finding.fix(format!("mount {} with {}", q(&folder), layer.setting)));
+                }
+            }
+        }
+        let Some(place) = current else { return Opened::NotAtHand("its volume is not at hand".to_owned()) };
+        if let Some(embedded) = self.content(&place) {
+            return embedded;
+        }
+        let local = match &options.root {
+            _ if has_stand_in => return Opened::NotAtHand(String::new()),
+            Some(root) => root.join(place.strip_prefix("/").unwrap_or(&place)),
+            None if options.from_cluster => return Opened::NotAtHand("that file is on the node".to_owned()),
+            None => place,
+        };
+        let name = local.display().to_string();
+        // A pipe or a device could keep the read waiting for ever.
+        let bytes = local.metadata().and_then(|it| {
+            if it.is_file() { read::bytes(&local, read::SETTINGS) } else { Err(ErrorKind::InvalidInput.into()) }
+        });
+        match bytes {
+            Ok(bytes) => Opened::File { name, bytes },
+            Err(error) if error.kind() == ErrorKind::NotFound && options.on_node => refuse(
+                Finding::error(Id::FileMissing, format!("this node has no file {}", q(&name)))
+                    .fix("put the file there, or correct the path"),
+            ),
+            Err(error) => Opened::NotAtHand(format!("{} cannot be read here: {error}", q(&name))),
+        }
+    }
+
+    fn content(&self, place: &Path) -> Option<Opened> {
+        let (_, content) = self.contents.iter().rev().find(|(path, _)| path == place)?;
+        Some(
+            content
+                .clone()
+                .map_or(Opened::NotAtHand("its content is compressed, or in a Secret".to_owned()), Opened::Embedded),
+        )
+    }
+}
+
+/// Without `..`, which would otherwise lead out of a mount or of `--root`.
+fn normal(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), |mut normal, part| {
+        if part != Component::ParentDir {
+            normal.push(part);
+        } else {
+            normal.pop();
+        }
+        normal
+    })
+}

@@ -1,0 +1,214 @@
+//! Forms that come down to kube-apiserver's command line: its flags, and the files that they name.
+
+mod files;
+mod flag;
+mod forms;
+mod loose;
+mod oidc;
+mod platforms;
+mod pod;
+
+use std::sync::Arc;
+
+use self::files::{Files, Opened};
+use self::flag::Flags;
+use self::forms::{FORMS, Form, Rules};
+use super::inventory::Inventory;
+use super::spelling::{FLAGS, Spelling};
+use super::{Options, Settings, structured};
+use crate::finding::words::q;
+use crate::finding::{Finding, Id};
+use crate::source::read::BadInput;
+use crate::source::{Source, Text};
+use crate::yaml::Node;
+
+pub use loose::holds_flags;
+
+pub struct Found {
+    form: &'static Form,
+    /// Every document of that form, in the order given.
+    documents: Vec<Node>,
+    loose: Vec<Arc<Source>>,
+}
+
+/// A kube-apiserver as some form describes it.
+struct Server {
+    flags: Flags,
+    spelling: Spelling,
+    files: Files,
+    /// The flags are all that the server has, so one that is missing is really not set.
+    is_complete: bool,
+    /// A bundle written in the form itself.
+    inline_ca: Option<Text>,
+    /// An AuthenticationConfiguration that the platform supplies without a flag.
+    supplied: Option<Supplied>,
+}
+
+enum Supplied {
+    Nested(Node),
+    Text(Text),
+}
+
+pub fn recognises(document: &Node) -> bool {
+    FORMS.iter().any(|form| form.matches(document))
+}
+
+pub fn find(objects: &[Node], loose: Vec<Arc<Source>>) -> Option<Found> {
+    let form = FORMS.iter().find(|form| objects.iter().any(|object| form.matches(object)));
+    let form = form.or((!loose.is_empty()).then_some(&forms::LOOSE))?;
+    Some(Found { form, documents: objects.iter().filter(|object| form.matches(object)).cloned().collect(), loose })
+}
+
+pub fn read(found: &Found, inventory: &Inventory, options: &Options, settings: &mut Settings) -> Result<(), BadInput> {
+    let form = found.form;
+    settings.form = form.name.to_owned();
+    let mut server = Server {
+        flags: Flags::default(),
+        spelling: FLAGS,
+        files: Files::default(),
+        is_complete: !form.args.is_empty() && form.name != "flag map",
+        inline_ca: None,
+        supplied: None,
+    };
+    // Talos takes patches; of any other form, a second document is another cluster or node.
+    let documents = &found.documents
+        [..if form.rules == Rules::Talos { found.documents.len() } else { found.documents.len().min(1) }];
+    for document in documents {
+        document.all(form.version).iter().take(1).for_each(|named| settings.adopt_version(named.scalar(), options));
+        server.follow(form, document, inventory, settings);
+    }
+    platforms::apply(found, inventory, options, &mut server, settings);
+    if documents.is_empty() {
+        found.loose.iter().for_each(|source| loose::read(source, &mut server, options, settings));
+    }
+    server.configure(inventory, options, settings)?;
+    platforms::review(form.rules, &server, settings);
+    Ok(())
+}
+
+impl Server {
+    /// Takes what the form's paths lead to.
+    fn follow(&mut self, form: &Form, document: &Node, inventory: &Inventory, settings: &mut Settings) {
+        for args in form.args.iter().filter_map(|path| document.find(path)) {
+            self.spelling.syntax = self.flags.add_node(args, settings);
+        }
+        for (block, spelling) in form.named.iter().filter_map(|(path, it)| Some((*document.all(path).first()?, it))) {
+            oidc::add_named(block, spelling, self, settings);
+        }
+        self.files.add_volumes(form.volumes.as_ref(), document);
+        self.files.add_contents(&document.all(form.files), inventory);
+    }
+
+    fn configure(&self, inventory: &Inventory, options: &Options, settings: &mut Settings) -> Result<(), BadInput> {
+        self.note_neighbours(settings);
+        oidc::check_names(self, settings);
+        let gates: Vec<&str> =
+            self.flags.all("feature-gates").flat_map(|gates| gates.split(',')).map(str::trim).collect();
+        let named = self.flags.last("authentication-config").filter(|path| !path.is_empty());
+        if named.is_none() && self.supplied.is_none() {
+            if !inventory.structured.is_empty() {
+                let finding = Finding::warning(
+                    Id::IgnoredSettings,
+                    "the server is not told to read the AuthenticationConfiguration",
+                );
+                settings.remark(finding.fix(format!("add {}", FLAGS.set("authentication-config", "PATH"))));
+            }
+            oidc::add_provider(self, options, settings);
+            return Ok(());
+        }
+        if let Some(flag) = self.flags.oidc().next() {
+            let finding = Finding::error(
+                Id::ConflictingFields,
+                "--oidc-* flags cannot stand beside an AuthenticationConfiguration",
+            );
+            let finding =
+                finding.at(&flag.name).fix("remove every --oidc-* flag; `tokenwhy render` turns them into a jwt entry");
+            settings
+                .refuse(finding, Some("authentication-config file and oidc-* flags are mutually exclusive".to_owned()));
+        }
+        if let Some(path) = named.filter(|_| gates.contains(&"StructuredAuthenticationConfiguration=false")) {
+            let words =
+                "set --feature-gates=StructuredAuthenticationConfiguration=true to use authentication-config file";
+            let finding = Finding::error(Id::ConflictingFields, "the feature gate that the file needs is turned off");
+            settings.refuse(
+                finding.at(path).fix("remove StructuredAuthenticationConfiguration=false"),
+                Some(words.to_owned()),
+            );
+        }
+        match (&self.supplied, named) {
+            (Some(Supplied::Nested(document)), _) => structured::read_nested(document, &gates, settings),
+            (Some(Supplied::Text(text)), _) => {
+                structured::read(&Source::embedded(text), "config.yaml", &gates, settings)?
+            }
+            (None, Some(path)) => {
+                if let Some(file) = self.open_configuration(path, inventory, options, settings) {
+                    structured::read(&file, path, &gates, settings)?;
+                }
+            }
+            (None, None) => {}
+        }
+        self.check_against_file(settings);
+        Ok(())
+    }
+
+    fn open_configuration(
+        &self,
+        path: &Text,
+        inventory: &Inventory,
+        options: &Options,
+        settings: &mut Settings,
+    ) -> Option<Arc<Source>> {
+        let context = format!("failed to load authentication configuration from file {}: ", crate::go::quote(path));
+        let given = inventory.structured.first().cloned();
+        match self.files.open(path, given.is_some(), &context, options, settings) {
+            _ if given.is_some() => given,
+            Opened::Embedded(text) => Some(Source::embedded(&text)),
+            Opened::File { name, bytes } => Some(Source::decode(name, &bytes)),
+            Opened::Refused => None,
+            Opened::NotAtHand(why) => {
+                let finding = Finding::warning(
+                    Id::FileNotAtHand,
+                    format!("the server reads its providers from {}, and {why}", q(path)),
+                );
+                settings
+                    .doubt(finding.at(path).fix("pass a copy with a second -c, or the node's files with --root DIR"));
+                None
+            }
+        }
+    }
+
+    fn check_against_file(&self, settings: &mut Settings) {
+        if let Some(flag) = self.flags.last("anonymous-auth").filter(|_| settings.anonymous.is_some()) {
+            let words = "anonymous: Forbidden: --anonymous-auth flag cannot be set when anonymous field is configured in authentication configuration file";
+            let finding = Finding::error(
+                Id::ConflictingFields,
+                "--anonymous-auth cannot stand beside the file's anonymous field",
+            );
+            settings.refuse(finding.at(flag).fix("remove the flag, or the field"), Some(words.to_owned()));
+        }
+        let selector =
+            settings.providers.iter().map(|provider| provider.egress_selector.clone()).find(|it| !it.is_empty());
+        if let Some(selector) =
+            selector.filter(|_| self.is_complete && self.flags.last("egress-selector-config-file").is_none())
+        {
+            let words =
+                format!("oidc: egress lookup required with egress selector type {}", crate::go::quote(&selector));
+            let finding =
+                Finding::error(Id::ConflictingFields, "egressSelectorType needs --egress-selector-config-file");
+            settings.refuse(finding.at(&selector).fix("remove the field, or give the server that flag"), Some(words));
+        }
+    }
+
+    fn note_neighbours(&self, settings: &mut Settings) {
+        let neighbours = &mut settings.neighbours;
+        neighbours.service_account_issuers.extend(self.flags.all("service-account-issuer").map(|it| it.value.clone()));
+        for (flag, what) in [
+            ("authentication-token-webhook-config-file", "the token webhook"),
+            ("token-auth-file", "the static token file"),
+        ] {
+            neighbours
+                .open_ended
+                .extend(self.flags.last(flag).filter(|it| !it.is_empty()).map(|it| Text::new(what, &it.at)));
+        }
+    }
+}

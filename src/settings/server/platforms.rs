@@ -1,0 +1,167 @@
+//! Each platform's own rules and traps.
+
+use super::forms::{KIND_NODE_VOLUMES, KUBEADM, Rules};
+use super::{Found, Server, Supplied, flag, pod};
+use crate::finding::words::q;
+use crate::finding::{Finding, Id};
+use crate::settings::inventory::Inventory;
+use crate::settings::provider::Platform;
+use crate::settings::spelling::Syntax;
+use crate::settings::{Options, Settings, schema};
+use crate::source::{Source, Text};
+use crate::yaml::{self, Node};
+
+/// Before the flags are read.
+pub fn apply(found: &Found, inventory: &Inventory, options: &Options, server: &mut Server, settings: &mut Settings) {
+    let Some(document) = found.documents.first() else { return };
+    match found.form.rules {
+        Rules::None => {}
+        Rules::Pod => pod::read(&found.documents, inventory, options, server, settings),
+        Rules::Kubeadm => kubeadm(document, document.str("apiVersion"), settings),
+        Rules::Kind => kind(document, inventory, server, settings),
+        Rules::K3s => k3s(&found.documents, server, settings),
+        Rules::Talos => talos(inventory, server, settings),
+        Rules::Eks => eks(document, server, settings),
+        Rules::Gardener => gardener(document, inventory, server, settings),
+    }
+}
+
+/// Once the providers are known.
+pub fn review(rules: Rules, server: &Server, settings: &mut Settings) {
+    let is_anonymous_unset = settings.anonymous.is_none() && server.flags.last("anonymous-auth").is_none();
+    match (rules, server.flags.last("authentication-config")) {
+        (Rules::Eks, _) => settings.providers.iter_mut().for_each(|provider| provider.platform = Platform::Eks),
+        (Rules::K3s, Some(path)) if is_anonymous_unset && !settings.providers.is_empty() => {
+            let finding = Finding::warning(
+                Id::AnonymousEnabled,
+                "with authentication-config, k3s no longer turns anonymous access off",
+            );
+            settings.remark(finding.at(path).fix("add `anonymous: {enabled: false}` to that file"));
+        }
+        _ => {}
+    }
+}
+
+fn kubeadm(document: &Node, api: &str, settings: &mut Settings) {
+    let Some(args) = document.find("apiServer.extraArgs") else { return };
+    let (shape, example) = match api.rsplit('/').next() {
+        Some("v1beta3") if !args.is_map() => ("a map", "oidc-client-id: kubernetes"),
+        Some("v1beta4") if args.is_map() => ("a list", "- {name: oidc-client-id, value: kubernetes}"),
+        _ => return,
+    };
+    let finding = Finding::error(Id::WrongType, format!("in {api}, extraArgs must be {shape}"));
+    settings.refuse(finding.at(args).fix(format!("write each flag like `{example}`")), None);
+}
+
+fn kind(cluster: &Node, inventory: &Inventory, server: &mut Server, settings: &mut Settings) {
+    let api = if settings.minor >= 36 { "kubeadm.k8s.io/v1beta4" } else { "kubeadm.k8s.io/v1beta3" };
+    let node = cluster.all("nodes.*").into_iter().find(|node| node.str("role") != "worker");
+    let patches = [Some(cluster), node].into_iter().flatten().flat_map(|holder| holder.all("kubeadmConfigPatches.*"));
+    for stream in patches.map(|patch| yaml::parse(&Source::embedded(&patch.to_text()))) {
+        stream.error.iter().for_each(|error| settings.refuse(schema::syntax_finding(error), None));
+        for patch in stream.documents.iter().filter(|patch| patch.str("kind") == KUBEADM.label.1) {
+            let written = patch.text("apiVersion");
+            if written.is_empty() || &*written == api {
+                kubeadm(patch, &written, settings);
+                server.follow(&KUBEADM, patch, inventory, settings);
+            } else {
+                let message =
+                    format!("kind skips this patch in silence: it uses {api} for Kubernetes 1.{}", settings.minor);
+                let fix = "remove the patch's apiVersion, and write extraArgs as a map";
+                settings.remark(Finding::warning(Id::IgnoredSettings, message).at(&written).fix(fix));
+            }
+        }
+    }
+    server.files.add_volumes(Some(&KIND_NODE_VOLUMES), node.unwrap_or(cluster));
+}
+
+/// A later file's list replaces the earlier; with `+` it is appended.
+fn k3s(files: &[Node], server: &mut Server, settings: &mut Settings) {
+    let mut items: Vec<&Node> = Vec::new();
+    for (key, value) in
+        files.iter().flat_map(Node::entries).filter(|(key, _)| key.scalar().starts_with("kube-apiserver-arg"))
+    {
+        if !key.scalar().ends_with('+') {
+            if items
+                .drain(..)
+                .any(|item| item.scalar().contains("oidc-") || item.scalar().contains("authentication-config"))
+            {
+                let finding = Finding::warning(
+                    Id::IgnoredSettings,
+                    "this list replaces an earlier one, which had authentication flags",
+                );
+                settings.remark(finding.at(key).fix("write `kube-apiserver-arg+` to append to it"));
+            }
+        }
+        items.extend(if value.as_str().is_some() { std::slice::from_ref(value) } else { value.items() });
+    }
+    flag::texts(items, settings).iter().for_each(|item| server.flags.add_pair(item));
+    server.spelling.syntax = Syntax::BareItem;
+}
+
+fn talos(inventory: &Inventory, server: &mut Server, settings: &mut Settings) {
+    for document in &inventory.objects {
+        match (document.str("kind"), document.get("configuration")) {
+            ("KubeAuthenticationConfig", Some(text)) if text.as_str().is_some() => {
+                server.supplied = Some(Supplied::Text(text.to_text()))
+            }
+            ("KubeAuthenticationConfig", Some(nested)) => server.supplied = Some(Supplied::Nested(nested.clone())),
+            ("KubeAPIServerConfig", _) => {
+                let args = document.get("extraArgs").map_or(&[][..], Node::entries);
+                for (key, _) in args.iter().filter(|(key, _)| key.scalar().starts_with("oidc-")) {
+                    let finding = Finding::error(
+                        Id::PlatformRefuses,
+                        format!("KubeAPIServerConfig refuses the argument {}", key.scalar()),
+                    );
+                    settings.refuse(
+                        finding.at(key).fix("move the provider into a KubeAuthenticationConfig document"),
+                        None,
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn eks(document: &Node, server: &Server, settings: &mut Settings) {
+    settings.neighbours.own_token_prefix = Some("k8s-aws-v1.");
+    if let Some(second) = document.all("identityProviders.*").get(1) {
+        let finding = Finding::error(Id::TooManyProviders, "an EKS cluster takes one OIDC provider").at(*second);
+        settings.refuse(finding.fix("keep one, or put a broker such as Dex in front of several"), None);
+    }
+    let prefixes =
+        ["oidc-username-prefix", "oidc-groups-prefix"].into_iter().filter_map(|flag| server.flags.last(flag));
+    for prefix in prefixes.filter(|prefix| prefix.contains("system:")) {
+        let finding = Finding::error(
+            Id::ReservedPrefix,
+            format!("EKS refuses the prefix {}, which holds \"system:\"", q(prefix)),
+        );
+        settings.refuse(finding.at(prefix).fix("use a prefix of your own, such as \"oidc:\""), None);
+    }
+    let status = document.text("identityProviderConfig.oidc.status");
+    if !["", "ACTIVE"].contains(&&*status) {
+        let finding =
+            Finding::warning(Id::ProviderNotInEffect, format!("the provider's status is {}, not ACTIVE", q(&status)));
+        settings.doubt(finding.at(&status).fix("wait until the cluster's update has finished, and describe it again"));
+    }
+}
+
+fn gardener(shoot: &Node, inventory: &Inventory, server: &mut Server, settings: &mut Settings) {
+    let Some(api_server) = shoot.find("spec.kubernetes.kubeAPIServer") else { return };
+    if let Some(old) = api_server.get("oidcConfig").filter(|_| settings.minor >= 32) {
+        let finding = Finding::error(Id::PlatformRefuses, "Gardener forbids oidcConfig from Kubernetes 1.32").at(old);
+        let fix = "use structuredAuthentication.configMapName; `tokenwhy render --kubernetes-version 1.31` prints that ConfigMap's config.yaml";
+        settings.refuse(finding.fix(fix), None);
+    }
+    let name: Text = api_server.text("structuredAuthentication.configMapName");
+    if name.is_empty() {
+        return;
+    }
+    server.supplied = inventory.supplied("ConfigMap", &name, "config.yaml").map(Supplied::Text);
+    if server.supplied.is_none() {
+        let message = format!("the providers are in config.yaml of ConfigMap {}, which is not at hand", q(&name));
+        settings
+            .doubt(Finding::warning(Id::FileNotAtHand, message).at(&name).fix("pass that ConfigMap with a second -c"));
+    }
+}

@@ -1,0 +1,119 @@
+//! A pod that runs kube-apiserver.
+
+use std::path::{Path, PathBuf};
+
+use super::files::{Layer, Mount};
+use super::flag::{self, Flags};
+use super::{Server, loose};
+use crate::finding::{Finding, Id};
+use crate::settings::inventory::Inventory;
+use crate::settings::spelling::Syntax;
+use crate::settings::{Options, Settings};
+use crate::source::{Source, Text};
+use crate::yaml::Node;
+
+const PROGRAM: &str = "kube-apiserver";
+
+/// The pod's spec, and the server's container in it.
+pub fn container(document: &Node) -> Option<(&Node, &Node)> {
+    let spec = document.find("spec.template.spec").or(document.get("spec"))?;
+    let runs_server = |container: &&Node| {
+        container.str("name") == PROGRAM
+            || container.all("command.*").iter().any(|word| word.scalar().ends_with(PROGRAM))
+    };
+    Some((spec, spec.get("containers")?.items().iter().find(runs_server)?))
+}
+
+fn variables(container: &Node) -> Vec<(String, String)> {
+    let literal = container.all("env.*").into_iter().filter(|variable| variable.get("valueFrom").is_none());
+    literal.map(|variable| (variable.str("name").to_owned(), variable.str("value").to_owned())).collect()
+}
+
+fn arguments(container: &Node) -> Vec<&Node> {
+    [container.all("command.*"), container.all("args.*")].concat()
+}
+
+pub fn read(pods: &[Node], inventory: &Inventory, options: &Options, server: &mut Server, settings: &mut Settings) {
+    let Some((spec, container)) = pods.first().and_then(container) else { return };
+    settings.adopt_version(container.str("image"), options);
+    (server.spelling.syntax, server.is_complete) = (Syntax::FlagItem, true);
+    let variables = variables(container);
+    let mut words = flag::texts(arguments(container), settings);
+    for word in words.iter_mut().filter(|word| word.contains("$(")) {
+        word.value = variables.iter().take(64).fold(word.value.clone(), |text, (name, value)| {
+            if text.len() > 4096 || value.len() > 4096 { text } else { text.replace(&format!("$({name})"), value) }
+        });
+    }
+    match words.iter().position(|word| &**word == "-c").and_then(|at| words.get(at + 1)) {
+        Some(script) => loose::read(&Source::embedded(script), server, options, settings),
+        None => {
+            let program = words.iter().position(|word| word.ends_with(PROGRAM) && !word.starts_with('-'));
+            let strays = server.flags.add_words(words.split_off(program.map_or(0, |at| at + 1)));
+            flag::refuse_strays(&strays, settings);
+        }
+    }
+    // Without the key this may be an excerpt, whose mounts are not known.
+    if container.get("volumeMounts").is_some() || options.root.is_some() || options.on_node {
+        mounts(spec, container, inventory, server);
+    }
+    let has_proxy = variables.iter().any(|(name, _)| name.to_lowercase().ends_with("_proxy"));
+    settings.network.environment = (has_proxy || options.on_node).then_some(variables);
+    for alias in spec.all("hostAliases.*") {
+        let hosts = alias.all("hostnames.*").into_iter();
+        settings
+            .network
+            .host_aliases
+            .extend(hosts.filter_map(|host| Some((host.scalar().to_lowercase(), alias.str("ip").parse().ok()?))));
+    }
+    warn_of_differences(pods, settings);
+}
+
+fn mounts(spec: &Node, container: &Node, inventory: &Inventory, server: &mut Server) {
+    let volumes: std::collections::HashMap<_, _> =
+        spec.all("volumes.*").into_iter().map(|it| (it.str("name"), it)).collect();
+    let mut mounts = Vec::new();
+    for mount in container.all("volumeMounts.*") {
+        let (inside, below) = (PathBuf::from(mount.str("mountPath")), mount.str("subPath"));
+        let Some(volume) = volumes.get(mount.str("name")) else { continue };
+        let outside = volume.find("hostPath.path").map(|path| Path::new(path.scalar()).join(below));
+        for named in ["oidc-ca-file", "authentication-config"].iter().filter_map(|flag| server.flags.last(flag)) {
+            let Ok(rest) = Path::new(&**named).strip_prefix(&inside) else { continue };
+            let file = if below.is_empty() { rest.to_string_lossy() } else { below.into() };
+            let supplied = [("ConfigMap", "configMap", "name"), ("Secret", "secret", "secretName")]
+                .into_iter()
+                .find_map(|(kind, field, name)| {
+                    let source = volume.get(field)?;
+                    let renamed = source.all("items.*").into_iter().find(|item| item.str("path") == file);
+                    inventory.supplied(kind, source.str(name), renamed.map_or(&*file, |item| item.str("key")))
+                });
+            server.files.contents.extend(supplied.map(|text| (PathBuf::from(&**named), Some(text))));
+        }
+        mounts.push(Mount { inside, outside });
+    }
+    server.files.layers.push(Layer { mounts, setting: "a hostPath volume and a volumeMount" });
+}
+
+/// Behind a load balancer, servers that disagree accept a token only some of the time.
+fn warn_of_differences(pods: &[Node], settings: &mut Settings) {
+    let authentication = |pod: &Node| {
+        let mut flags = Flags::default();
+        flags.add_words(
+            container(pod).map(|(_, it)| arguments(it)).unwrap_or_default().into_iter().map(Node::to_text).collect(),
+        );
+        let oidc = flags.oidc().map(|flag| (flag.name.value.clone(), flag.value.value.clone()));
+        let mut set: Vec<_> =
+            oidc.chain(flags.all("authentication-config").map(|it: &Text| (String::new(), it.value.clone()))).collect();
+        set.sort();
+        set
+    };
+    let Some((first, rest)) = pods.split_first().filter(|(_, rest)| !rest.is_empty()) else { return };
+    let judged = authentication(first);
+    if let Some(other) = rest.iter().find(|pod| authentication(pod) != judged) {
+        let [first, differing] = [first, other].map(|pod| pod.str("metadata.name"));
+        let finding = Finding::warning(
+            Id::ServersDiffer,
+            format!("{differing} has other authentication flags than {first}, which is judged"),
+        );
+        settings.remark(finding.at(&other.text("metadata.name")).fix("give every control-plane node the same flags"));
+    }
+}
