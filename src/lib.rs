@@ -9,3 +9,33 @@ pub mod go;
 pub mod identity;
 
 pub mod cel;
+
+pub mod source;
+
+pub mod yaml;
+
+pub mod finding;
+
+pub mod trust;
+
+pub mod token;
+
+pub mod kubeconfig;
+
+pub mod settings;
+
+pub mod replay;
+
+pub mod fetch;
+
+pub mod cluster;
+
+pub mod diagnose;
+
+pub mod trial;
+
+pub mod report;
+
+pub mod demo;
+
+pub mod cli;

@@ -1,0 +1,70 @@
+//! `tokenwhy diff`
+
+use std::path::PathBuf;
+
+use super::flags::{Diff, Plain};
+use super::inputs::{self, Judge};
+use super::{Ending, exit_code, lines, terminal, test};
+use crate::finding::Severity;
+use crate::replay::fault::Verdict;
+use crate::report;
+use crate::settings::{Options, Standing};
+use crate::source::read::BadInput;
+use crate::trial::diff::{self, Differences, Kind};
+
+const MOST_LISTED_IN_TEXT: usize = 20;
+
+pub fn run(flags: &Diff) -> Ending {
+    let common = &flags.common;
+    if common.admin_context.is_some() {
+        return Err(BadInput(
+            "diff compares files; save the cluster's side with `tokenwhy render --admin-context NAME`".to_owned(),
+        ));
+    }
+    let options = inputs::settings_options(common)?;
+    let side = |path: &PathBuf, minor: Option<u32>| {
+        let files = [&common.config[..], std::slice::from_ref(path)].concat();
+        let settings = inputs::load_files(&files, &Options { minor: minor.or(options.minor), ..options.clone() })?;
+        Judge::from_flags(settings, common, &flags.judging)
+    };
+    let judges = [side(&flags.before, None)?, side(flags.after.as_ref().unwrap_or(&flags.before), flags.to_version)?];
+    let [before, after] = judges.each_ref().map(Judge::authenticator);
+    let sides = [&before, &after];
+
+    let most_kept = if flags.output == Plain::Text { MOST_LISTED_IN_TEXT } else { usize::MAX };
+    let mut differences = Differences::default();
+    for case in flags.suite.as_deref().map(test::load_suite).transpose()?.iter().flat_map(|suite| &suite.cases) {
+        differences.add(diff::compare(sides, || case.name.clone(), &case.credential), most_kept);
+    }
+    if let Some(path) = &flags.tokens {
+        let compare = |(number, credential): (usize, Result<_, String>)| match credential {
+            Ok(credential) => diff::compare(sides, || format!("line {number}"), &credential),
+            Err(why) => Some(diff::unreadable(format!("line {number}"), why)),
+        };
+        lines::in_order(
+            path,
+            false,
+            |batch| batch.map(compare).collect::<Vec<_>>(),
+            |batch| {
+                batch.into_iter().for_each(|difference| differences.add(difference, most_kept));
+                Ok(true)
+            },
+        )?;
+    }
+    let errors: Vec<_> = judges
+        .iter()
+        .flat_map(|judge| &judge.settings.findings)
+        .filter(|it| it.severity == Severity::Error)
+        .cloned()
+        .collect();
+    terminal::print(&match flags.output {
+        Plain::Text => report::diff::text(&differences, &errors, terminal::page()),
+        Plain::Json => report::diff::json(&differences, &errors),
+    })?;
+    Ok(exit_code(match (differences.differing(), differences.count(Kind::Unknown)) {
+        _ if after.settings.standing == Standing::Refused => Verdict::InvalidConfig,
+        (0, 0) => Verdict::Accepted,
+        (0, _) => Verdict::Unknown,
+        _ => Verdict::Rejected,
+    }))
+}

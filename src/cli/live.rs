@@ -1,0 +1,109 @@
+//! The two ways into a cluster: as its administrator, and with nothing but the token. A failure becomes a finding.
+
+use std::sync::Arc;
+
+use super::credential;
+use super::flags::Common;
+use crate::cluster::bindings::{self, Binding};
+use crate::cluster::{self, Answer, Cluster, Trouble};
+use crate::diagnose::live::trouble;
+use crate::fetch::Network;
+use crate::finding::{Finding, Id};
+use crate::kubeconfig::{Context, Credentials};
+use crate::source::Source;
+use crate::source::read::BadInput;
+
+pub struct Admin<'a> {
+    context: String,
+    /// `None` once it has proved unreachable, so that the time-out is waited for only once.
+    cluster: Option<Cluster<'a>>,
+}
+
+impl<'a> Admin<'a> {
+    pub fn connect(
+        common: &Common,
+        network: &'a Network,
+        remarks: &mut Vec<Finding>,
+    ) -> Result<Option<Self>, BadInput> {
+        let Some(name) = &common.admin_context else { return Ok(None) };
+        let context = credential::context(common, Some(name), "for --admin-context; pass --kubeconfig FILE")?;
+        let connected = context
+            .credentials(true)
+            .map_err(Trouble::Kubeconfig)
+            .and_then(|it| Cluster::connect(network, &context, it));
+        let cluster = connected.and_then(|mut cluster| cluster.reach().map(|()| cluster));
+        let cluster = cluster.map_err(|why| remarks.push(trouble("read the cluster", name, &why))).ok();
+        Ok(Some(Self { context: context.name, cluster }))
+    }
+
+    pub fn minor_version(&mut self) -> Option<u32> {
+        self.cluster.as_ref()?.minor
+    }
+
+    pub fn settings(&mut self, remarks: &mut Vec<Finding>) -> Vec<Vec<Arc<Source>>> {
+        let found = self.cluster.as_mut().map(cluster::settings::find).unwrap_or_default();
+        // Most clusters lack some of the places looked in, so a refusal matters only if nothing was found.
+        let troubles = found.troubles.iter().filter(|_| found.candidates.is_empty());
+        remarks.extend(troubles.map(|(what, why)| trouble(&format!("read {what}"), &self.context, why)));
+        found.candidates
+    }
+
+    /// Says whether both kinds were read.
+    pub fn bindings(&mut self, found: &mut Vec<Binding>, remarks: &mut Vec<Finding>) -> bool {
+        let Some(cluster) = &mut self.cluster else { return false };
+        let read = |resource| {
+            bindings::from_cluster(cluster, resource, found)
+                .map_err(|why| remarks.push(trouble(&format!("list {resource}"), &self.context, &why)))
+        };
+        ["clusterrolebindings", "rolebindings"].map(read).iter().all(Result::is_ok)
+    }
+
+    /// The token goes only to the cluster that it was already sent to.
+    fn reason_for(&mut self, token: &str, server: &str, remarks: &mut Vec<Finding>) -> Option<String> {
+        let cluster = self.cluster.as_mut()?;
+        if cluster.server != server {
+            let finding = Finding::note(
+                Id::ClusterUnavailable,
+                "the admin context is for another server, so the token was not sent there for a review",
+            );
+            remarks.push(finding.fix("name an admin context of the same cluster to get the server's own reason"));
+            return None;
+        }
+        cluster
+            .reason_for(token)
+            .map_err(|why| remarks.push(trouble("create a TokenReview", &self.context, &why)))
+            .ok()?
+    }
+}
+
+pub struct Probe {
+    pub context: String,
+    pub minor: Option<u32>,
+    pub answer: Answer,
+    pub reason: Option<String>,
+}
+
+/// Sends the token, and none of the context's own credentials.
+pub fn probe(
+    network: &Network,
+    context: Context,
+    token: &str,
+    admin: Option<&mut Admin>,
+    remarks: &mut Vec<Finding>,
+) -> Option<Probe> {
+    let connect = |token: Option<&str>| {
+        Cluster::connect(network, &context, Credentials { token: token.map(str::to_owned), ..Credentials::default() })
+    };
+    let asked = connect(Some(token)).and_then(|mut cluster| Ok((cluster.who_am_i()?, cluster)));
+    let (answer, mut cluster) =
+        asked.map_err(|why| remarks.push(trouble("ask the cluster", &context.name, &why))).ok()?;
+    let reason = admin
+        .filter(|_| answer == Answer::Rejected)
+        .and_then(|admin| admin.reason_for(token, &cluster.server, remarks));
+    // A rejected token gets no version either; most clusters tell anyone who sends none.
+    if answer == Answer::Rejected {
+        cluster = connect(None).ok()?;
+    }
+    let minor = cluster.reach().ok().and(cluster.minor);
+    Some(Probe { context: context.name.clone(), minor, answer, reason })
+}

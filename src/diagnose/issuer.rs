@@ -1,0 +1,128 @@
+//! A token whose issuer no provider has, and the nearest miss.
+
+use super::vendor::{self, Topic, Vendor};
+use crate::finding::words::{q, quoted_list, shortened};
+use crate::finding::{Finding, Id};
+use crate::replay::Outcome;
+use crate::replay::issuer::WELL_KNOWN;
+use crate::settings::provider::Provider;
+use crate::settings::{ENTRA, Settings};
+use crate::token::jwt;
+
+const ENTRA_V1: &str = "https://sts.windows.net/";
+
+/// How two issuers that were meant to be one differ.
+pub fn difference(configured: &str, found: &str) -> Option<&'static str> {
+    let rest = |url: &str| url.split_once("://").map_or(url, |(_, rest)| rest).trim_end_matches('/').to_lowercase();
+    let host = |url: &str| rest(url).split(['/', ':']).next().unwrap_or("").to_owned();
+    let path = |url: &str| rest(url).split_once('/').map(|(_, path)| path.to_owned());
+    let is_entra = |url: &str| url.starts_with(ENTRA) || url.starts_with(ENTRA_V1);
+    Some(match () {
+        () if configured.trim_end_matches('/') == found.trim_end_matches('/') => "a trailing slash",
+        () if configured.eq_ignore_ascii_case(found) => "letter case",
+        () if configured.trim() == found.trim() => "white space at one end",
+        () if configured
+            .trim_end_matches('/')
+            .strip_suffix(WELL_KNOWN)
+            .is_some_and(|base| rest(base) == rest(found)) =>
+        {
+            "the /.well-known/openid-configuration that the server adds by itself"
+        }
+        () if rest(configured) == rest(found) && !found.starts_with("https://") => "http in place of https",
+        () if rest(configured) == rest(found) => "letter case and a trailing slash",
+        () if rest(configured).replace(":443", "") == rest(found).replace(":443", "") => "the port 443, written out",
+        () if is_entra(configured) && is_entra(found) && host(configured) != host(found) => {
+            "Entra's token version: sts.windows.net is v1, login.microsoftonline.com is v2"
+        }
+        () if is_entra(configured) && is_entra(found) => {
+            "the Entra tenant, which must be its GUID, or the /v2.0 after it"
+        }
+        () if host(configured) == host(found) && path(configured) == path(found) => "the port",
+        () if host(configured) == host(found) => "the path",
+        () if path(configured).is_some() && path(configured) == path(found) => "the host",
+        () => return None,
+    })
+}
+
+pub fn unmatched(settings: &Settings, outcome: &Outcome) -> Option<Finding> {
+    let claims = outcome.claims.as_ref()?;
+    let advised = |finding| vendor::advise(finding, Vendor::of(claims), Topic::Issuer);
+    let found = match jwt::issuer(claims) {
+        Ok(found) if !found.is_empty() => found,
+        _ => {
+            let state = claims.get("iss").map_or("missing".to_owned(), |value| shortened(&value.to_string(), 120));
+            let finding = Finding::error(
+                Id::IssuerMismatch,
+                format!("the iss claim is {state}; the server picks a provider by that string"),
+            );
+            return Some(advised(finding.fix("have the provider put its URL in iss")));
+        }
+    };
+    let Some(first) = settings.providers.first() else {
+        let finding = Finding::error(Id::NoProvider, "these settings have no OIDC provider");
+        return Some(finding.fix(format!("add one for the issuer {}, if you trust it", q(found))));
+    };
+    let near = settings.providers.iter().filter_map(|provider| Some((provider, difference(&provider.issuer, found)?)));
+    let distance = |provider: &Provider| strsim::levenshtein(&shortened(&provider.issuer, 300), &shortened(found, 300));
+    let finding = match near.min_by_key(|(provider, _)| distance(provider)) {
+        Some((provider, how)) => {
+            let message = format!(
+                "the token's issuer is {}, and {} expects {}; they differ in {how}",
+                q(found),
+                provider.name,
+                q(&provider.issuer)
+            );
+            let change = provider.spelling.set(provider.spelling.issuer, found);
+            let fix = match how {
+                _ if !found.starts_with("https://") => {
+                    "have the provider put its https URL in iss; behind a proxy it must be told its public address"
+                        .to_owned()
+                }
+                _ if provider.spelling.issuer == "tenant" => "get a v2 token from that tenant".to_owned(),
+                "the path" | "the port" | "the host" => {
+                    format!("log in at the configured issuer, or if you trust the token's, write {change}")
+                }
+                _ => format!("write {change}"),
+            };
+            Finding::error(Id::IssuerNearMiss, message).at(&provider.issuer).fix(fix)
+        }
+        None => {
+            let expected = quoted_list(settings.providers.iter().map(|provider| &provider.issuer));
+            Finding::error(
+                Id::IssuerMismatch,
+                format!("the token's issuer is {}, and the settings have only {expected}", q(found)),
+            )
+            .at(&first.issuer)
+            .fix("log in at a configured issuer, or add a provider for this one if you trust it")
+        }
+    };
+    Some(
+        advised(finding).noting(
+            vendor::is_access_token(outcome)
+                .then_some("this looks like an access token; the ID token may name another issuer"),
+        ),
+    )
+}
+
+pub fn slash_unsure(provider: &Provider) -> Finding {
+    let other = provider.issuer.strip_suffix('/').map_or_else(|| format!("{}/", provider.issuer), str::to_owned);
+    let message =
+        "the token's issuer differs from issuerURI only by a trailing slash, and GKE does not say whether that matches";
+    let fix =
+        format!("write {}, or ask the cluster with --live", provider.spelling.set(provider.spelling.issuer, &other));
+    Finding::warning(Id::IssuerNearMiss, message).at(&provider.issuer).fix(fix)
+}
+
+pub fn others(settings: &Settings, outcome: &Outcome) -> Vec<(String, String)> {
+    let Some(claims) = &outcome.claims else { return Vec::new() };
+    let why = |provider: &Provider| match outcome.passed_over.iter().find(|(tried, _)| std::ptr::eq(*tried, provider)) {
+        Some((_, step)) => format!("stops at {step}"),
+        None if jwt::issuer(claims) == Ok(&provider.issuer) => "comes later, and is not tried".to_owned(),
+        None => format!("expects {}", provider.issuer),
+    };
+    let others = settings
+        .providers
+        .iter()
+        .filter(|provider| outcome.provider.is_none_or(|chosen| !std::ptr::eq(chosen, *provider)));
+    others.map(|provider| (provider.name.clone(), why(provider))).collect()
+}

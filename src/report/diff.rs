@@ -1,0 +1,58 @@
+//! The report of `diff`.
+
+use serde_json::json;
+
+use super::{Page, json};
+use crate::diagnose::steps::Status;
+use crate::finding::Finding;
+use crate::finding::words::counted;
+use crate::trial::diff::{Differences, Group, Kind};
+
+/// `findings` are about the settings.
+pub fn text(differences: &Differences, findings: &[Finding], mut page: Page) -> String {
+    let (differing, unknown) = (differences.differing(), differences.count(Kind::Unknown));
+    let (status, word) = match (differing, unknown) {
+        (0, 0) => (Status::Passed, "SAME"),
+        (0, _) => (Status::Unknown, "UNKNOWN"),
+        _ => (Status::Failed, "DIFFERENT"),
+    };
+    let [loses, gains, changes] = [Kind::Loses, Kind::Gains, Kind::Changes].map(|kind| differences.count(kind));
+    let total = counted(differences.compared, "token");
+    page.marked(
+        status,
+        word,
+        &format!("  of {total}: {loses} lose access, {gains} gain it, {changes} change identity, {unknown} unknown"),
+    );
+    for group in differences.groups() {
+        let (status, title) = match group.kind {
+            Kind::Loses => (Status::Failed, "loses access"),
+            Kind::Gains => (Status::Passed, "gains access, where before"),
+            Kind::Changes => (Status::Unknown, "changes"),
+            Kind::Unknown => (Status::Skipped, "unknown"),
+        };
+        page.gap();
+        page.marked(status, title, &format!(": {} ({})", group.cause, group.count));
+        group.members.iter().for_each(|member| page.line(&format!("  {}: {}", member.name, member.detail)));
+        if group.count > group.members.len() {
+            page.line(&format!("  and {} more, which -o json lists", group.count - group.members.len()));
+        }
+        group
+            .finding
+            .iter()
+            .filter(|_| group.kind != Kind::Gains)
+            .for_each(|finding| page.line(&format!("  = fix: {}", finding.fix)));
+    }
+    page.findings(findings, None);
+    page.finish()
+}
+
+pub fn json(differences: &Differences, findings: &[Finding]) -> String {
+    let group = |group: &Group| json!({"kind": group.kind, "cause": group.cause, "finding": group.finding.as_ref().map(json::finding), "members": group.members});
+    json::document(json!({
+        "compared": differences.compared,
+        "differing": differences.differing(),
+        "unknown": differences.count(Kind::Unknown),
+        "groups": differences.groups().map(group).collect::<Vec<_>>(),
+        "findings": json::findings(findings),
+    }))
+}

@@ -1,0 +1,114 @@
+//! Text for a person, in colour where that is wanted.
+
+use annotate_snippets::renderer::{AnsiColor, Style};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use crate::diagnose::steps::Status;
+use crate::finding::{Finding, Severity};
+use crate::source::Excerpt;
+use crate::source::secrecy::{escape, scrub};
+
+pub struct Page {
+    text: String,
+    is_coloured: bool,
+}
+
+pub fn clean(text: &str) -> String {
+    escape(&scrub(text)).into_owned()
+}
+
+impl Page {
+    pub fn new(is_coloured: bool) -> Self {
+        Self { text: String::new(), is_coloured }
+    }
+
+    pub fn finish(self) -> String {
+        self.text
+    }
+
+    pub fn line(&mut self, text: &str) {
+        self.text += clean(text).trim_end();
+        self.text.push('\n');
+    }
+
+    /// One empty line, however often it is asked for.
+    pub fn gap(&mut self) {
+        if !self.text.is_empty() && !self.text.ends_with("\n\n") {
+            self.text.push('\n');
+        }
+    }
+
+    /// A line whose start has the colour of `status`.
+    pub fn marked(&mut self, status: Status, start: &str, rest: &str) {
+        let style = match status {
+            _ if !self.is_coloured => Style::new(),
+            Status::Passed => AnsiColor::Green.on_default().bold(),
+            Status::Failed => AnsiColor::Red.on_default().bold(),
+            Status::Unknown => AnsiColor::Yellow.on_default().bold(),
+            Status::Skipped => Style::new().dimmed(),
+        };
+        self.text += &format!("{style}{start}{style:#}");
+        self.line(rest);
+    }
+
+    pub fn step(&mut self, status: Status, rest: &str) {
+        let mark = match status {
+            Status::Passed => "  ✓",
+            Status::Failed => "  ✗",
+            Status::Unknown => "  ?",
+            Status::Skipped => "  -",
+        };
+        self.marked(status, mark, &format!(" {rest}"));
+    }
+
+    /// `server_error` belongs to the first.
+    pub fn findings(&mut self, findings: &[Finding], mut server_error: Option<&str>) {
+        for finding in findings {
+            self.gap();
+            self.finding(finding, server_error.take());
+        }
+    }
+
+    fn finding(&mut self, finding: &Finding, server_error: Option<&str>) {
+        let level = match finding.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
+        let mut group = Group::with_title(level.primary_title(clean(&finding.message)).id(finding.id.name()));
+        let mut margin = 1;
+        if let Some(Excerpt { position, text, underline }) = finding.at.as_ref().map(|at| at.excerpt()) {
+            let shown = |part: &str| {
+                part.replace('\r', "").replace('\t', " ").split('\n').map(escape).collect::<Vec<_>>().join("\n")
+            };
+            let (start, end) = (shown(&text[..underline.start]).len(), shown(&text[..underline.end]).len());
+            margin = (position.line + text.matches('\n').count()).to_string().len();
+            let snippet = Snippet::source(shown(&text))
+                .line_start(position.line)
+                .annotation(AnnotationKind::Primary.span(start..end));
+            group = group
+                .element(Origin::path(clean(&position.file)).line(position.line).char_column(position.column))
+                .element(snippet);
+        }
+        let renderer = if self.is_coloured { Renderer::styled() } else { Renderer::plain() };
+        self.text += &(renderer.term_width(1000).render(&[group]) + "\n");
+        finding.drawing.iter().for_each(|line| self.line(&format!("{:margin$} | {line}", "")));
+
+        let flags = [
+            finding.assumed.then_some("assumed: the vendor does not document this"),
+            finding.unverified.then_some("unverified: this follows from claims whose signature has not verified"),
+        ];
+        let fix = (!finding.fix.is_empty()).then(|| format!("fix: {}", finding.fix));
+        // A CEL error goes on to draw the expression, which the excerpt has already done.
+        let logged = server_error.map(|words| {
+            format!(
+                "the server logs: {}",
+                crate::finding::words::shortened(words.split("\n |").next().unwrap_or(words), 400)
+            )
+        });
+        let notes = finding.notes.iter().map(|note| format!("note: {note}"));
+        for line in fix.into_iter().chain(notes).chain(flags.into_iter().flatten().map(str::to_owned)).chain(logged) {
+            self.line(&format!("{:margin$} = {line}", ""));
+        }
+    }
+}
