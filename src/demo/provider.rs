@@ -57,7 +57,7 @@ impl DemoProvider {
                 vec![certificate.der().clone()],
                 PrivatePkcs8KeyDer::from(tls_key.serialize_der()).into(),
             )?;
-        let key = EncodingKey::from_ec_der(&KeyPair::generate()?.serialize_der());
+        let key = EncodingKey::from_ec_der(&KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)?.serialize_der());
         let mut public = Jwk::from_encoding_key(&key, Algorithm::ES256)?;
         public.common.key_id = Some(KEY_ID.to_owned());
         let pages = [

@@ -141,9 +141,9 @@ fn break_in(Broken { path, problem }: &Broken, host: &str, sent: &[Arc<Certifica
             format!("the name constraints of {subject} do not allow {}", q(name)),
             "reissue the certificate with only names that this CA may sign; every name in it counts".to_owned(),
         ),
-        Problem::PolicyRequired => (
+        Problem::Unjudged(what) => (
             Id::BeyondLimits,
-            format!("the certificate {place} demands a certificate policy, which tokenwhy does not evaluate"),
+            format!("the certificate {place} {what}, which tokenwhy does not evaluate"),
             "fetch the keys yourself and pass --jwks, or ask the cluster with --live".to_owned(),
         ),
     };

@@ -58,7 +58,16 @@ pub fn failed(case: &Case, target: Target, expression: &Expression, failure: &Fa
             (Id::CelError, format!("{} fails: {}", role(target), why.as_ref().unwrap_or(error)))
         }
     };
-    let fix = match cel::suggest(&expression.text, target.slot(), case.settings.version, input(case, target)) {
+    // With claims.email in the username, and no rule on email_verified, the server would not start.
+    let is_safe = |better: &String| {
+        !matches!(target, Target::Username) || !better.contains("email") || expression.text.contains("claims.email")
+    };
+    let fix = match cel::suggest(&expression.text, target.slot(), case.settings.version, input(case, target))
+        .filter(is_safe)
+    {
+        Some(better) if better.contains("orValue") && !expression.text.contains("orValue") => {
+            format!("if tokens without it should go on, write `{}`", quoted(&better))
+        }
         Some(better) => format!("write `{}`", quoted(&better)),
         None if id == Id::CelError => {
             "make the expression allow for such tokens, or have the provider send what it reads".to_owned()
@@ -83,7 +92,8 @@ pub fn rule_false(case: &Case, target: Target, expression: &Expression) -> Findi
         _ => (Id::ClaimRuleFalse, ""),
     };
     let rule = if said.is_empty() { role(target) } else { format!("the rule {}", q(said)) };
-    let finding = Finding::error(id, format!("{rule} is false{}", why.map_or(String::new(), |why| format!(": {why}"))));
+    let finding =
+        Finding::error(id, format!("{rule} is not met{}", why.map_or(String::new(), |why| format!(", since {why}"))));
     let finding =
         finding.at(&at).fix("use an account that meets the rule, or change the rule if this user belongs here");
     if expression.text.contains("email_verified") { case.advised(finding, Topic::EmailVerified) } else { finding }

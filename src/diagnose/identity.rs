@@ -135,6 +135,11 @@ fn no_groups(case: &Case) -> Option<Finding> {
 fn odd_groups(case: &Case, user: &Identity) -> Option<Finding> {
     let (mapping, spelling) = (&case.provider.groups, &case.provider.spelling);
     let first = user.groups.first()?;
+    if mapping.expression.program.as_ref().is_some_and(|it| it.order_is_random(cel::Input::Claims(case.claims))) {
+        let finding =
+            Finding::note(Id::GroupOrder, "the groups are the keys of a map, which the server lists in random order");
+        return Some(finding.at(mapping.written()).fix("nothing, unless a rule depends on their order"));
+    }
     Some(match case.claims.text(&mapping.claim) {
         Some(text) if text.contains(',') && !text.contains('=') => {
             let each = prefixed("g", mapping.prefix(), Slot::Text);

@@ -6,6 +6,7 @@ use super::{Explanation, network};
 use crate::cluster::{Answer, Trouble};
 use crate::finding::words::q;
 use crate::finding::{Finding, Id};
+use crate::identity::Identity;
 use crate::replay::fault::{Step, Verdict};
 use crate::settings::Settings;
 use crate::settings::provider::Platform;
@@ -64,7 +65,9 @@ pub fn compare(
 ) {
     let agrees = match (&answer, explanation.verdict) {
         (_, Verdict::Unknown) => None,
-        (Answer::Accepted(user), _) => Some(explanation.user.as_ref() == Some(user)),
+        (Answer::Accepted(user), _) => {
+            Some(explanation.user.as_ref().is_some_and(|predicted| sorted(predicted) == sorted(user)))
+        }
         (Answer::Rejected, verdict) => Some(verdict == Verdict::Rejected),
     };
     if agrees == Some(false) {
@@ -115,4 +118,11 @@ fn difference(explanation: &Explanation, settings: &Settings, answer: &Answer, r
     let notes =
         causes.into_iter().filter(|(applies, _)| *applies).map(|(_, cause)| format!("perhaps {cause}")).collect();
     Finding { notes, ..Finding::warning(Id::LiveDiffers, message).fix(fix) }
+}
+
+/// The order of groups means nothing, and is sometimes random.
+fn sorted(user: &Identity) -> Identity {
+    let mut user = user.clone();
+    user.extra.values_mut().chain([&mut user.groups]).for_each(|list| list.sort());
+    user
 }

@@ -20,10 +20,10 @@ pub fn failure(exchange: &Exchange, failure: &Failure, roots: &Roots) -> Finding
             format!("{} cannot be requested: {error}", q(&exchange.url)),
             "it must be an absolute URL; correct it where it comes from",
         ),
-        Failure::DotSegments => (
+        Failure::Unlike(what) => (
             Id::BeyondLimits,
-            format!("the server would send the . or .. in {} as it stands, and tokenwhy cannot", q(&exchange.url)),
-            "remove that part of the path",
+            format!("for {} the server would {what}, and tokenwhy cannot", q(&exchange.url)),
+            "avoid that, or fetch the keys yourself and pass --jwks",
         ),
         Failure::Refused => (
             Id::ConnectionRefused,

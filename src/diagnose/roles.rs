@@ -39,12 +39,15 @@ fn stem(name: &str, prefix: &str) -> String {
     bare.rsplit([':', '#']).next().unwrap_or(bare).trim_matches(['/', ' ', '"', '\'']).to_lowercase()
 }
 
+/// A kind and a name.
+type Subject<'a> = (&'static str, &'a str);
+
 struct Matcher<'a> {
     user: &'a Identity,
     groups: HashSet<&'a str>,
     prefixes: [&'a str; 2],
     /// By stem: what this user has or is, in words, and the subject that would name it.
-    stems: HashMap<String, (String, Option<(&'static str, &'a str)>)>,
+    stems: HashMap<String, (String, Option<Subject<'a>>)>,
 }
 
 impl<'a> Matcher<'a> {

@@ -44,15 +44,7 @@ pub fn of_fetching(provider: &Provider, issuer: &Issuer) -> Vec<Finding> {
             .at(&provider.issuer)
             .fix(fix)
         });
-    let egress = (!provider.egress_selector.is_empty()).then(|| {
-        Finding::note(
-            Id::EgressSelector,
-            "the server fetches through its egress selector, and will not start without one; tokenwhy went directly",
-        )
-        .at(&provider.egress_selector)
-        .fix("make sure that the server has --egress-selector-config-file with this type")
-    });
-    [plain, what_if, egress].into_iter().flatten().collect()
+    plain.into_iter().chain(what_if).collect()
 }
 
 pub fn near_expiry(issuer: &Issuer, now: i64) -> Vec<Finding> {

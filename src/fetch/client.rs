@@ -126,9 +126,9 @@ impl<'a> Client<'a> {
                 return Ok(response);
             };
             exchange.connections.last_mut().into_iter().for_each(|connection| self.complete(connection, start));
-            url = url
-                .join(&location)
-                .map_err(|error| Failure::BadUrl(format!("failed to parse Location header: {error}")))?;
+            let joined =
+                go::url::Url::parse(&location).and_then(|_| url.join(&location).map_err(|error| error.to_string()));
+            url = joined.map_err(|error| Failure::BadUrl(format!("failed to parse Location header: {error}")))?;
             let (host, home) = (url.host_str().unwrap_or(""), first.host_str().unwrap_or(""));
             bearer = bearer.filter(|_| host == home || host.ends_with(&format!(".{home}")));
         }
@@ -169,6 +169,13 @@ impl<'a> Client<'a> {
         }
         let failed = |error| failure::classify(&error, &link.connection, &link.verifier.observed());
         let mut reply = request.send().await.map_err(failed)?;
+        if reply
+            .headers()
+            .get(header::CONTENT_ENCODING)
+            .is_some_and(|name| name.as_bytes().eq_ignore_ascii_case(b"gzip"))
+        {
+            return Err(Failure::Unlike("unpack an answer whose Content-Encoding is gzip in upper case"));
+        }
         let (mut response, location) = describe(reply.status(), reply.headers());
         while let Some(chunk) = reply.chunk().await.map_err(failed)? {
             response.body.extend_from_slice(&chunk);
@@ -255,7 +262,7 @@ fn parse(text: &str) -> Result<Url, Failure> {
         return Err(Failure::BadUrl("http: no Host in request URL".to_owned()));
     }
     if text.split(['?', '#']).next().unwrap_or(text).split('/').any(|segment| segment == "." || segment == "..") {
-        return Err(Failure::DotSegments);
+        return Err(Failure::Unlike("send a . or .. in the path as it stands"));
     }
     // Go keeps a space at the end, and a backslash anywhere, as part of the path.
     Url::parse(&text.replace(' ', "%20").replace('\\', "%5C")).map_err(|error| Failure::BadUrl(error.to_string()))

@@ -111,6 +111,7 @@ ids! {
     NoGroups "no-groups" "the user has no groups",
     GroupsInOneString "groups-in-one-string" "the groups are one string",
     GroupPaths "group-paths" "the groups are paths",
+    GroupOrder "group-order" "the groups come in random order",
     GroupOverage "group-overage" "too many groups for the token",
     DistributedClaim "distributed-claim" "distributed groups cannot be fetched",
     RequiredClaim "required-claim" "a required claim is not met",

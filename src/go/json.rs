@@ -130,7 +130,7 @@ fn same_folded(key: &str, name: &str) -> bool {
 }
 
 /// Go reads each stray byte, and each escaped half of a surrogate pair that stands alone, as U+FFFD.
-fn with_sound_unicode(bytes: &[u8]) -> Cow<'_, str> {
+pub fn with_sound_unicode(bytes: &[u8]) -> Cow<'_, str> {
     let text = std::str::from_utf8(bytes).map(Cow::Borrowed).unwrap_or_else(|_| {
         bytes.utf8_chunks().map(|chunk| chunk.valid().to_owned() + &"\u{fffd}".repeat(chunk.invalid().len())).collect()
     });

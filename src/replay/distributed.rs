@@ -51,14 +51,14 @@ fn fetch<'a>(
     let exchange = authenticator.documents.open(provider).get(&Request { url, bearer, ..Request::default() });
     let text = match &exchange.result {
         Ok(response) if (200..=226).contains(&response.status) => response.text().into_owned(),
-        _ => return Err(Problem::Fetch(exchange)),
+        _ => return Err(Problem::Fetch(exchange.into())),
     };
     let (token, claims) = Jwt::parse(&text).map_err(Problem::NotJwt)?;
     let url = jwt::issuer(&claims).map_err(|error| Problem::NotJwt(Unreadable::Payload(error)))?;
     let issuer = issuer(authenticator, index, url);
     let checked = verify::check(provider, &claims, Some((&issuer, &token.signed(version))), authenticator.now, version);
     if !checked.faults.is_empty() {
-        return Err(Problem::Unverified { issuer: url.to_owned(), checked });
+        return Err(Problem::Unverified { issuer: url.to_owned(), checked: checked.into() });
     }
     claims.get(&provider.groups.claim).cloned().ok_or(Problem::ClaimAbsent)
 }

@@ -104,8 +104,8 @@ pub enum Failure {
     LocalRootOnly,
     BundleMissing,
     TooLarge,
-    /// The URL cannot be sent as written, as the server would send it.
-    DotSegments,
+    /// Something that Go's client does and this one cannot, to follow "the server would".
+    Unlike(&'static str),
     Offline,
 }
 
@@ -139,11 +139,11 @@ impl Exchange {
                 | LocalRootOnly
                 | BundleMissing
                 | TooLarge
-                | DotSegments
+                | Unlike(_)
                 | Offline)
         );
-        let needs_policies = self.broken_chain().is_some_and(|broken| broken.problem == Problem::PolicyRequired);
-        !is_silence && !needs_policies && self.local_proxy().is_none()
+        let is_unjudged = self.broken_chain().is_some_and(|broken| matches!(broken.problem, Problem::Unjudged(_)));
+        !is_silence && !is_unjudged && self.local_proxy().is_none()
     }
 }
 

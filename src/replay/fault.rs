@@ -65,7 +65,7 @@ pub enum Fault<'a> {
     Keys(Arc<Issuer>),
     Signature,
     Distributed(Box<Distributed<'a>>),
-    Lookup(Box<Lookup>),
+    Lookup(Lookup),
     Claim(Target<'a>, ClaimProblem),
     EmailUnverified,
     EmailVerifiedMistyped(String),
@@ -113,11 +113,11 @@ pub enum DistributedProblem<'a> {
     /// The token did not verify, so its URL is not trusted.
     NotFollowed,
     Misshapen(String),
-    Fetch(Exchange),
+    Fetch(Box<Exchange>),
     NotJwt(Unreadable),
     Unverified {
         issuer: String,
-        checked: super::Checked<'a>,
+        checked: Box<super::Checked<'a>>,
     },
     ClaimAbsent,
 }
@@ -128,7 +128,7 @@ pub enum Lookup {
     NotAsked,
     NoAccessToken,
     NoUserinfoEndpoint,
-    Userinfo(Fetched<Object>),
+    Userinfo(Box<Fetched<Object>>),
     /// The access token belongs to this other subject.
     OtherUser(String),
     TooManyGroups {
@@ -136,7 +136,7 @@ pub enum Lookup {
         characters: usize,
     },
     OverageUnderOidc,
-    Graph(Fetched<Object>),
+    Graph(Box<Fetched<Object>>),
     GraphNamesHidden,
 }
 
@@ -209,7 +209,7 @@ impl Fault<'_> {
                 }
                 _ => true,
             },
-            Self::Lookup(lookup) => match &**lookup {
+            Self::Lookup(lookup) => match lookup {
                 Lookup::Userinfo(fetched) => fetched.is_conclusive(),
                 other => matches!(
                     other,

@@ -56,7 +56,7 @@ pub fn look_up<'a>(
             userinfo(&mut *authenticator.documents.open(provider), bearer, issuer, provider, claims)
         }
     };
-    found.map_err(|lookup| Fault::Lookup(Box::new(lookup)))
+    found.map_err(Fault::Lookup)
 }
 
 fn ask(session: &mut dyn Session, url: &str, bearer: &str) -> Exchange {
@@ -81,7 +81,7 @@ fn userinfo(
         return Err(Lookup::NoUserinfoEndpoint);
     }
     let fetched = object(ask(session, url, bearer));
-    let Ok(answer) = &fetched.value else { return Err(Lookup::Userinfo(fetched)) };
+    let Ok(answer) = &fetched.value else { return Err(Lookup::Userinfo(fetched.into())) };
     if let Some(other) = answer.text("sub").filter(|&subject| Some(subject) != claims.text("sub")) {
         return Err(Lookup::OtherUser(other.to_owned()));
     }
@@ -112,7 +112,7 @@ fn graph(
         if page.value.as_ref().is_ok_and(|page| page.get("value").and_then(Json::as_array).is_none()) {
             page.value = Err(Defect::Mistyped("the answer has no value list".to_owned()));
         }
-        let Ok(answer) = &page.value else { return Err(Lookup::Graph(page)) };
+        let Ok(answer) = &page.value else { return Err(Lookup::Graph(page.into())) };
         // Roles and administrative units are listed too.
         let members =
             answer.get("value").and_then(Json::as_array).unwrap_or_default().iter().filter_map(Json::as_object);

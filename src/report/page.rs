@@ -1,7 +1,7 @@
 //! Text for a person, in colour where that is wanted.
 
 use annotate_snippets::renderer::{AnsiColor, Style};
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::diagnose::steps::Status;
 use crate::finding::{Finding, Severity};
@@ -75,23 +75,26 @@ impl Page {
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
         };
-        let mut group = Group::with_title(level.primary_title(clean(&finding.message)).id(finding.id.name()));
+        let renderer = if self.is_coloured { Renderer::styled() } else { Renderer::plain() }.term_width(1000);
+        let title = level.primary_title(clean(&finding.message)).id(finding.id.name());
         let mut margin = 1;
-        if let Some(Excerpt { position, text, underline }) = finding.at.as_ref().map(|at| at.excerpt()) {
-            let shown = |part: &str| {
-                part.replace('\r', "").replace('\t', " ").split('\n').map(escape).collect::<Vec<_>>().join("\n")
-            };
-            let (start, end) = (shown(&text[..underline.start]).len(), shown(&text[..underline.end]).len());
-            margin = (position.line + text.matches('\n').count()).to_string().len();
-            let snippet = Snippet::source(shown(&text))
-                .line_start(position.line)
-                .annotation(AnnotationKind::Primary.span(start..end));
-            group = group
-                .element(Origin::path(clean(&position.file)).line(position.line).char_column(position.column))
-                .element(snippet);
-        }
-        let renderer = if self.is_coloured { Renderer::styled() } else { Renderer::plain() };
-        self.text += &(renderer.term_width(1000).render(&[group]) + "\n");
+        let rendered = match finding.at.as_ref().map(|at| at.excerpt()) {
+            None => renderer.render(&[Group::with_title(title)]),
+            Some(Excerpt { position, text, underline }) => {
+                let shown = |part: &str| {
+                    part.replace('\r', "").replace('\t', " ").split('\n').map(escape).collect::<Vec<_>>().join("\n")
+                };
+                let (before, end) = (shown(&text[..underline.start]), shown(&text[..underline.end]).len());
+                margin = (position.line + text.matches('\n').count()).to_string().len();
+                let snippet = Snippet::source(shown(&text)).path(clean(&position.file)).line_start(position.line);
+                let rendered = renderer
+                    .render(&[title.element(snippet.annotation(AnnotationKind::Primary.span(before.len()..end)))]);
+                // The renderer counts columns in the excerpt, which may lack the start of its line.
+                let at = |column: usize| format!(":{}:{column}\n", position.line);
+                rendered.replacen(&at(before.chars().count() + 1), &at(position.column), 1)
+            }
+        };
+        self.text += &(rendered + "\n");
         finding.drawing.iter().for_each(|line| self.line(&format!("{:margin$} | {line}", "")));
 
         let flags = [

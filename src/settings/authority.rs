@@ -26,16 +26,16 @@ pub fn settle(settings: &mut Settings, options: &Options) {
     }
 }
 
-/// Fills in the roots. The error has Go's words, and a finding.
-pub fn parse(provider: &mut Provider, version: Version) -> Result<(), (String, Finding)> {
+/// Fills in the roots, or says why not: in Go's words, and as a finding.
+pub fn parse(provider: &mut Provider, version: Version) -> Option<(String, Finding)> {
     let authority = &mut provider.authority;
     if authority.pem.is_empty() {
-        return Ok(());
+        return None;
     }
     let error = match bundle::parse(&authority.pem, version) {
         Ok(roots) => {
             authority.roots = Some(roots);
-            return Ok(());
+            return None;
         }
         Err(error) => error,
     };
@@ -48,7 +48,7 @@ pub fn parse(provider: &mut Provider, version: Version) -> Result<(), (String, F
     };
     let finding = Finding::error(Id::InvalidBundle, format!("{name} {what}")).at(&authority.pem).fix(fix);
     let finding = finding.noting((error != bundle::NO_CERTIFICATES).then_some(&error));
-    Err((error, finding))
+    Some((error, finding))
 }
 
 fn why_empty(pem: &str) -> (&'static str, &'static str) {

@@ -90,7 +90,7 @@ pub fn read(document: &Node, settings: &mut Settings) {
 /// The counterpart of kube-apiserver's validation, which does not apply here.
 pub fn check_bundles(settings: &mut Settings) {
     let version = settings.version;
-    let errors: Vec<_> = settings.providers.iter_mut().filter_map(|it| authority::parse(it, version).err()).collect();
+    let errors: Vec<_> = settings.providers.iter_mut().filter_map(|it| authority::parse(it, version)).collect();
     errors.into_iter().for_each(|(_, finding)| settings.refuse(finding.assumed(), None));
 }
 

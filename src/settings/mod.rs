@@ -99,6 +99,8 @@ pub struct Settings {
     pub absent: Vec<Absent>,
     pub anonymous: Option<Node>,
     is_anonymous_gate_on: bool,
+    /// `None` where the server's flags are not known.
+    has_egress_selector: Option<bool>,
     pub neighbours: Neighbours,
     pub network: PodNetwork,
     pub standing: Standing,
@@ -148,6 +150,7 @@ impl Settings {
             absent: Vec::new(),
             anonymous: None,
             is_anonymous_gate_on: true,
+            has_egress_selector: None,
             neighbours: Neighbours { service_account_issuers, ..Neighbours::default() },
             network: PodNetwork::default(),
             standing: Standing::Sound,

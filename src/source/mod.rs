@@ -40,6 +40,11 @@ impl Source {
         Arc::new(Self { host: text.at.clone(), ..Self::plain(name, text.value.clone()) })
     }
 
+    /// Kubernetes reads a file that starts with a brace as JSON, and any other as YAML.
+    pub fn is_json(&self) -> bool {
+        !self.marked && self.text.trim_start().starts_with('{')
+    }
+
     fn plain(name: String, text: String) -> Self {
         Self { name, text, marked: false, damaged: false, host: None, line_starts: OnceLock::new() }
     }

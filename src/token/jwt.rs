@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use base64::prelude::*;
 
 use crate::go::json::{Json, Object};
+use crate::trust::key::Material;
 use crate::trust::key_set::{self, base64url, jose_object, jose_text};
 use crate::version::Version;
 
@@ -117,13 +118,15 @@ fn header(raw: &[u8], version: Version) -> Result<(Header, bool), String> {
     }
     let json = Json::parse(raw).map_err(|error| format!("invalid character in the header: {}", error.message))?;
     let object = jose_object(&json)?;
+    object.0.iter().try_for_each(|(_, value)| without_repeats(value))?;
     let text = |name, noun| jose_text(object, name).map_err(|error| format!("failed to unmarshal {noun}: {error}"));
     text("nonce", "nonce")?;
     key_set::certificates(object, version).map_err(|error| format!("failed to unmarshal x5c header: {error}"))?;
-    if let Some(embedded) = object.get("jwk").filter(|key| **key != Json::Null)
-        && key_set::key(embedded, version).map_err(|error| format!("failed to unmarshal JWK: {error}"))?.is_private
-    {
-        return Err("go-jose/go-jose: invalid embedded jwk, must be public key".to_owned());
+    if let Some(embedded) = object.get("jwk").filter(|key| **key != Json::Null) {
+        let key = key_set::key(embedded, version).map_err(|error| format!("failed to unmarshal JWK: {error}"))?;
+        if key.is_private || matches!(&key.public.material, Material::Rsa { exponent, .. } if exponent.is_empty()) {
+            return Err("go-jose/go-jose: invalid embedded jwk, must be public key".to_owned());
+        }
     }
     let critical =
         object.get("crit").filter(|crit| !crit.go_strings().is_ok_and(|names| names.iter().all(|&n| n == "b64")));
@@ -134,6 +137,14 @@ fn header(raw: &[u8], version: Version) -> Result<(Header, bool), String> {
         unsupported_critical: critical.map(Json::to_string),
     };
     Ok((header, object.get("b64") != Some(&Json::Bool(false))))
+}
+
+fn without_repeats(value: &Json) -> Result<(), String> {
+    match value {
+        Json::Object(_) => jose_object(value)?.0.iter().try_for_each(|(_, inner)| without_repeats(inner)),
+        Json::Array(items) => items.iter().try_for_each(without_repeats),
+        _ => Ok(()),
+    }
 }
 
 /// The issuer by which the server picks a provider.

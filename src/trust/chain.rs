@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::certificate::Certificate;
-use super::key::Material;
+use super::key::{Material, Scheme};
 use crate::version::{Feature, Version};
 
 /// Go gives up after as many.
@@ -37,8 +37,8 @@ pub enum Problem {
     PathTooLong(u32),
     NotForServers,
     CriticalExtension(String),
-    /// It demands a certificate policy, and tokenwhy does not evaluate those.
-    PolicyRequired,
+    /// Something about it that Go evaluates and tokenwhy does not.
+    Unjudged(&'static str),
 }
 
 pub fn least_rsa_bits(version: Version) -> usize {
@@ -109,6 +109,9 @@ impl Verifier<'_> {
         if let Some(bits) = parent.key.material.rsa_bits().filter(|&bits| bits < least_bits) {
             return Some(Problem::SmallKey(bits));
         }
+        if parent.key.material == Material::Unusable && matches!(scheme, Scheme::Ecdsa(_)) {
+            return Some(Problem::Unjudged("has a P-224 key"));
+        }
         if !parent.key.verifies(scheme, &child.signed, &child.signature, least_bits) {
             return Some(Problem::OtherKey);
         }
@@ -138,7 +141,7 @@ fn finish(mut path: Path) -> Result<Path, Broken> {
     let (index, problem) = match path.iter().position(|certificate| certificate.extensions.forbids_serving) {
         Some(index) => (index, Problem::NotForServers),
         None => match below_root.iter().position(|certificate| certificate.extensions.requires_policy) {
-            Some(index) => (index, Problem::PolicyRequired),
+            Some(index) => (index, Problem::Unjudged("demands a certificate policy")),
             None => return Ok(path),
         },
     };
@@ -150,7 +153,7 @@ impl Broken {
     /// A wrong key says least about a path: that certificate only shares a name with the issuer.
     fn rank(&self) -> (u8, usize) {
         let kind = match self.problem {
-            Problem::PolicyRequired => 3,
+            Problem::Unjudged(_) => 3,
             Problem::NoIssuer | Problem::OtherKey => 1,
             _ => 2,
         };

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use aws_lc_rs::digest;
 use base64::engine::{GeneralPurpose, general_purpose};
 use base64::{DecodeError, Engine, alphabet};
+use bigdecimal::num_bigint::BigUint;
 
 use super::bundle::GO_BASE64;
 use super::certificate::Certificate;
@@ -110,14 +111,20 @@ pub fn key(entry: &Json, version: Version) -> Result<Key, String> {
         certificates(object, version).or_else(|error| refusal(&format!("failed to unmarshal x5c field: {error}")))?;
 
     let material = match (text("kty")?, text("crv")?) {
-        ("RSA", _) => match (n, e) {
-            _ if d.is_some() && (p.is_none() || q.is_none()) => {
-                return refusal("invalid RSA private key, missing values");
+        ("RSA", _) => {
+            let (Some(n), Some(e)) = (n, e) else { return refusal("invalid RSA key, missing n/e values") };
+            let number = |bytes: &[u8]| BigUint::from_bytes_be(bytes);
+            let is_small = |factor: &Vec<u8>| factor.len() <= 2048;
+            let has_factors = || {
+                p.filter(is_small).zip(q.filter(is_small)).is_some_and(|(p, q)| number(&p) * number(&q) == number(&n))
+            };
+            if d.is_some() && !has_factors() {
+                return refusal("invalid RSA private key");
             }
-            (Some(n), Some(e)) => Material::rsa(&n, &e),
-            _ => return refusal("invalid RSA key, missing n/e values"),
-        },
-        ("EC", curve) => elliptic(curve, x, y)?,
+            // The exponent is read into 64 bits.
+            Material::rsa(&n, &e[e.len().saturating_sub(8)..])
+        }
+        ("EC", curve) => elliptic(curve, x, y, d.as_deref())?,
         ("OKP", curve) => match x.filter(|_| curve == "Ed25519") {
             Some(x) => Material::Ed25519(x),
             None => return refusal(&format!("unknown curve {curve}'")),
@@ -139,7 +146,7 @@ pub fn key(entry: &Json, version: Version) -> Result<Key, String> {
     Ok(Key { id: text("kid")?.to_owned(), is_private: d.is_some() || kind == "oct", kind, public })
 }
 
-fn elliptic(name: &str, x: Option<Vec<u8>>, y: Option<Vec<u8>>) -> Result<Material, String> {
+fn elliptic(name: &str, x: Option<Vec<u8>>, y: Option<Vec<u8>>, d: Option<&[u8]>) -> Result<Material, String> {
     let curve = match name {
         "P-256" => Curve::P256,
         "P-384" => Curve::P384,
@@ -147,7 +154,11 @@ fn elliptic(name: &str, x: Option<Vec<u8>>, y: Option<Vec<u8>>) -> Result<Materi
         _ => return refusal(&format!("unsupported elliptic curve '{name}'")),
     };
     let (Some(x), Some(y)) = (x, y) else { return refusal("invalid EC key, missing x/y values") };
-    match [("x", &x), ("y", &y)].into_iter().find(|(_, value)| value.len() != curve.coordinate_size()) {
+    match [("x", &*x), ("y", &*y)]
+        .into_iter()
+        .chain(d.map(|d| ("d", d)))
+        .find(|(_, value)| value.len() != curve.coordinate_size())
+    {
         Some((axis, _)) => refusal(&format!("invalid EC public key, wrong length for {axis}")),
         None => Ok(Material::Ec { curve, point: [&[4], &x[..], &y].concat() }),
     }

@@ -71,6 +71,10 @@ impl Constraints {
     }
 
     pub fn allow(&self, name: &Name) -> bool {
+        // Under any constraint at all, Go refuses a name that it cannot split into labels.
+        if matches!(name, Name::Dns(host) if host.split('.').any(str::is_empty)) {
+            return false;
+        }
         let mut permitted = self.permitted.iter().filter_map(|subtree| subtree.holds(name, false)).peekable();
         (permitted.peek().is_none() || permitted.any(|holds| holds))
             && !self.excluded.iter().any(|subtree| subtree.holds(name, true) == Some(true))

@@ -1,8 +1,10 @@
 //! YAML and JSON as Kubernetes reads them: a tree whose nodes remember where they were written.
 
+mod disguise;
 pub mod emit;
 mod parse;
 mod scalar;
+pub mod strictness;
 
 use std::sync::Arc;
 

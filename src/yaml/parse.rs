@@ -6,12 +6,16 @@ use std::sync::Arc;
 use base64::prelude::*;
 use granit_parser::{Event, Parser, ScalarStyle, Span, Tag};
 
+use super::disguise::Disguised;
 use super::{Node, Value, scalar};
+use crate::go::json;
 use crate::source::{Location, Source, Style};
 
 const MAX_DEPTH: usize = 128;
 pub const MAX_NODES: usize = 1_000_000;
 const MAX_ALIASED_TEXT: usize = 64 << 20;
+/// Each comment that touches the value before it costs another reading of the file.
+const MAX_REREAD_TEXT: usize = 16 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Error {
@@ -32,24 +36,36 @@ pub fn parse(source: &Arc<Source>) -> Stream {
     parse_up_to(source, MAX_NODES)
 }
 
-pub fn parse_up_to(source: &Arc<Source>, max_nodes: usize) -> Stream {
-    let mut builder = Builder {
-        source,
-        max_nodes,
-        open: Vec::new(),
-        anchors: HashMap::new(),
-        size: Size::default(),
-        aliased_text: 0,
-    };
-    let mut documents = Vec::new();
-    let options = granit_parser::options! {
+pub(super) fn options() -> granit_parser::Options {
+    granit_parser::options! {
         bom_inside_document_as_content: true,
         block_scalar_eof_without_line_feed: true,
         block_scalar_indent_at_least_one: true,
-    };
-    let error = Parser::new_from_str_with_options(&source.text, options).try_for_each(|event| {
+    }
+}
+
+pub fn parse_up_to(source: &Arc<Source>, max_nodes: usize) -> Stream {
+    let text =
+        if source.is_json() { json::with_sound_unicode(source.text.as_bytes()) } else { source.text.as_str().into() };
+    let mut disguised = Disguised::new(text);
+    let mut retries = 0..MAX_REREAD_TEXT / source.text.len().max(1);
+    loop {
+        let (stream, stopped_at) = read(source, &disguised, max_nodes);
+        if !stopped_at.is_some_and(|offset| retries.next().is_some() && disguised.blank_comment(offset)) {
+            return stream;
+        }
+    }
+}
+
+/// Also gives the offset, in the disguised text, of a syntax error.
+fn read(source: &Arc<Source>, disguised: &Disguised, max_nodes: usize) -> (Stream, Option<usize>) {
+    let (open, anchors, size) = (Vec::new(), HashMap::new(), Size::default());
+    let mut builder = Builder { source, disguised, max_nodes, open, anchors, size, aliased_text: 0 };
+    let (mut documents, mut stopped_at) = (Vec::new(), None);
+    let error = Parser::new_from_str_with_options(&disguised.text, options()).try_for_each(|event| {
         let (event, span) = event.map_err(|error| {
-            let at = Location::on_line(source, error.marker().byte_offset().unwrap_or(0));
+            stopped_at = error.marker().byte_offset();
+            let at = Location::on_line(source, disguised.offset(stopped_at.unwrap_or(0)));
             // The parser looks ahead, so it can meet its own deeper limit before ours is reached.
             let is_limit = error.info().contains("recursion limit");
             Error { message: if is_limit { too_deep() } else { error.info() }, at, is_limit }
@@ -57,7 +73,7 @@ pub fn parse_up_to(source: &Arc<Source>, max_nodes: usize) -> Stream {
         documents.extend(builder.take(event, span)?);
         Ok(())
     });
-    Stream { documents, error: error.err() }
+    (Stream { documents, error: error.err() }, stopped_at)
 }
 
 fn too_deep() -> String {
@@ -83,6 +99,7 @@ struct Collection {
 
 struct Builder<'a> {
     source: &'a Arc<Source>,
+    disguised: &'a Disguised<'a>,
     max_nodes: usize,
     open: Vec<Collection>,
     anchors: HashMap<usize, (Node, Size)>,
@@ -93,7 +110,10 @@ struct Builder<'a> {
 impl Builder<'_> {
     /// Returns a document when this event completes one.
     fn take(&mut self, event: Event, span: Span) -> Result<Option<Node>, Error> {
-        let range = span.byte_range().unwrap_or(0..0);
+        let disguised = self.disguised;
+        let original =
+            |span: Span| span.byte_range().map(|range| disguised.offset(range.start)..disguised.offset(range.end));
+        let range = original(span).unwrap_or(0..0);
         let at = Location::new(self.source, range.clone(), Style::Bare);
         let fault = |message: &str| Error { message: message.to_owned(), at: at.clone(), is_limit: false };
         let (node, anchor, size) = match event {
@@ -116,10 +136,11 @@ impl Builder<'_> {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 let size = Size { nodes: 1, text: value.len(), depth: 0 };
                 self.grow(size, &at)?;
+                let value = disguised.restore(&value, matches!(style, ScalarStyle::DoubleQuoted { .. }));
                 // An empty plain scalar is reported as "~" or "", over no bytes.
                 let text = if range.is_empty() && matches!(style, ScalarStyle::Plain { .. }) { "" } else { &value };
                 let value = typed(text, style, tag.as_deref()).map_err(|message| fault(&message))?;
-                let (start, style) = match (style, span.tag_span().and_then(|tag| tag.byte_range())) {
+                let (start, style) = match (style, span.tag_span().and_then(original)) {
                     (_, Some(tag)) if tag.start <= range.start => (tag.start..range.end.max(tag.end), Style::Bare),
                     (ScalarStyle::SingleQuoted { .. }, _) => (range, Style::SingleQuoted),
                     (ScalarStyle::DoubleQuoted { .. }, _) => (range, Style::DoubleQuoted),

@@ -29,7 +29,7 @@ discovery-url-twice:
 audience-of-spaces: {provider: {issuer: {audiences: [' ']}}, claims: {aud: ' '}, expect: accepted}
 policy-in-lower-case: {provider: {issuer: {audienceMatchPolicy: matchany}}, because: audienceMatchPolicy}
 policy-empty: {provider: {issuer: {audienceMatchPolicy: ''}}, expect: accepted}
-egress-without-selector: {provider: {issuer: {egressSelectorType: cluster}}, because: egress}
+egress-without-selector: {provider: {issuer: {egressSelectorType: cluster}}, because: egress, may-be-unknown: true}
 
 bundle-of-spaces: {let: {ca: ' '}, because: certificateAuthority}
 bundle-with-crlf: {let: {ca: "-----BEGIN CERTIFICATE-----\r\n<der root>\r\n-----END CERTIFICATE-----\r\n"}, expect: accepted}

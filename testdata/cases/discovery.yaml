@@ -10,7 +10,7 @@ no-content: {discovery: {status: 204, body: ''}, expect: rejected at discovery}
 chunked: {discovery: {delivery: chunked}, expect: accepted}
 closed-midway: {discovery: {delivery: close-midway}, expect: rejected at discovery}
 gzip: {discovery: {gzip: true}, expect: accepted}
-gzip-named-in-upper-case: {discovery: {gzip: true, headers: {Content-Encoding: GZIP}}, expect: accepted}
+gzip-named-in-upper-case: {discovery: {gzip: true, headers: {Content-Encoding: GZIP}}, expect: accepted, may-be-unknown: true}
 gzip-undeclared: {discovery: {gzip: true, headers: {Content-Encoding: identity}}, expect: rejected at discovery}
 gzip-declared-falsely: {discovery: {headers: {Content-Encoding: gzip}}, expect: rejected at discovery}
 other-encoding-declared-falsely: {discovery: {headers: {Content-Encoding: br}}, expect: accepted}

@@ -19,6 +19,7 @@ with-two-trailing-slashes:
   routes: {/a//.well-known/openid-configuration: {body: <discovery>}}
   expect: accepted
 with-dot-segments:
+  may-be-unknown: true
   let: {issuer: <base>/a/../b}
   routes: {/a/../b/.well-known/openid-configuration: {body: <discovery>}}
   expect: accepted

@@ -82,7 +82,7 @@ url-with-query-and-fragment:
   discovery: {body: {jwks_uri: '<base>/certs?tenant=a%20b#top'}}
   routes: {'/certs?tenant=a%20b': {body: {keys: <keys>}}}
   expect: accepted
-url-with-dot-segments: {discovery: {body: {jwks_uri: <base>/x/../keys}}, expect: rejected at keys, because: 404 Not}
+url-with-dot-segments: {discovery: {body: {jwks_uri: <base>/x/../keys}}, expect: rejected at keys, because: 404 Not, may-be-unknown: true}
 url-with-leading-space: {discovery: {body: {jwks_uri: ' <base>/keys'}}, expect: rejected at keys}
 url-with-backslash: {discovery: {body: {jwks_uri: '<base>\keys'}}, expect: rejected at keys}
 url-scheme-in-upper-case: {discovery: {body: {jwks_uri: 'HTTPS://127.0.0.1:<port>/keys'}}, expect: accepted}

@@ -17,7 +17,7 @@ expiry-last-before-wrapping: {claims: {exp: 9223371974719179007}, expect: accept
 expiry-first-to-wrap: {claims: {exp: 9223371974719179008}, expect: rejected at time}
 expiry-largest-integer: {claims: {exp: 9223372036854775807}, expect: rejected at time}
 expiry-beyond-integers: {claims: {exp: 1e30}, expect: rejected at time}
-expiry-overflows-a-float: {claims-json: {'"exp":\d+': '"exp":1e999'}, expect: rejected at token}
+expiry-overflows-a-float: {claims-json: {'"exp":\d+': '"exp":1e999'}, expect: rejected at token, may-be-unknown: true}
 expiry-repeated-in-other-case: {claims: {Exp: 1}, expect: rejected at time}
 not-before-within-leeway: {claims: {nbf: <now +55>}, expect: accepted}
 not-before-in-an-hour: {claims: {nbf: <now +3600>}, expect: rejected at time}

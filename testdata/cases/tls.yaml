@@ -122,6 +122,7 @@ root-with-unknown-critical-extension:
   because: unhandled critical extension
 leaf-with-critical-policies: {site: {leaf: {extensions: {2.5.29.32: 'critical,DER:3006300406022a03'}}}, expect: accepted}
 intermediate-demands-a-policy:
+  may-be-unknown: true
   site:
     authorities: {middle: {extensions: {policyConstraints: 'critical,requireExplicitPolicy:0'}}}
     leaf: {issuer: middle}

@@ -25,9 +25,9 @@ claims-followed-by-more-json: {claims-json: {'\}$': '}{}'}, expect: rejected at 
 claims-with-trailing-comma: {claims-json: {'\}$': ',}'}, expect: rejected at token}
 claims-with-raw-tab-in-string: {claims-json: {u-42: "u\t42"}, expect: rejected at token}
 claims-with-leading-zero: {claims-json: {'\}$': ',"n":01}'}, expect: rejected at token}
-unused-claim-overflows-a-float: {claims-json: {'\}$': ',"n":1e999}'}, expect: accepted}
-unused-claim-9999-deep: {claims-json: {'\}$': ',"n":<repeat 9999 [><repeat 9999 ]>}'}, expect: accepted}
-unused-claim-10000-deep: {claims-json: {'\}$': ',"n":<repeat 10000 [><repeat 10000 ]>}'}, expect: rejected at token}
+unused-claim-overflows-a-float: {claims-json: {'\}$': ',"n":1e999}'}, expect: accepted, may-be-unknown: true}
+unused-claim-9999-deep: {claims-json: {'\}$': ',"n":<repeat 9999 [><repeat 9999 ]>}'}, expect: accepted, may-be-unknown: true}
+unused-claim-10000-deep: {claims-json: {'\}$': ',"n":<repeat 10000 [><repeat 10000 ]>}'}, expect: rejected at token, may-be-unknown: true}
 escaped-claim-name: {claims-json: {'"email"': '"\u0065mail"'}, expect: accepted}
 subject-null: {claims: {sub: null}, expect: accepted}
 subject-a-list: {claims: {sub: [u-42]}, expect: rejected at token}

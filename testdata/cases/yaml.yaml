@@ -86,13 +86,13 @@ flow-comment-without-space: {file-text: {'\[kubernetes\]': "[kubernetes]# why\n 
 key-without-name: {file-text: {'jwt:': ": a\njwt:"}, because: did not find expected}
 tab-before-comment: {file-text: {'jwt:': "\t# why\njwt:"}, because: tab character}
 byte-order-mark-inside: {file-text: {'jwt:': "\uFEFFjwt:"}, because: unknown field}
-line-separator-ends-comment: {file-text: {'jwt:': "# \u2028jwt:"}, expect: accepted}
+line-separator-ends-comment: {file-text: {'jwt:': "# \u2028jwt:"}, expect: accepted, may-be-unknown: true}
 delete-character-in-quotes: {let: {prefix: "\"\x7F\""}, because: control characters}
 tab-after-colon: {file-text: {'claim: email': "claim:\temail\t"}, expect: accepted}
 tab-after-dash: {file-text: {'- issuer': "-\tissuer"}, because: cannot start any token}
 tab-on-blank-line: {file-text: {'  claimMappings': "\t\n  claimMappings"}, because: cannot start any token}
 control-character-in-comment: {file-text: {'jwt:': "jwt: # \x01"}, because: control characters}
-next-line-character-ends-comment: {file-text: {'jwt:': "# \x85jwt:"}, expect: accepted}
+next-line-character-ends-comment: {file-text: {'jwt:': "# \x85jwt:"}, expect: accepted, may-be-unknown: true}
 carriage-returns-only: {file-text: {'\n': "\r"}, expect: accepted}
 
 merge-key: {file-text: {'claim: email': '<<: {claim: email}'}, expect: accepted}

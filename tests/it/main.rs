@@ -2,6 +2,8 @@
 
 mod cases;
 mod cel;
+mod diagnosis;
 mod harness;
+mod inputs;
 mod support;
 mod whoami;

@@ -34,7 +34,7 @@ fn differences_from_kubectl(server: &ApiServer, settings: &str, token: &str) -> 
 
 fn has_control_characters(value: &Value) -> bool {
     match value {
-        Value::String(text) => text.chars().any(|letter| letter.is_control() && letter != '\t'),
+        Value::String(text) => text.chars().any(char::is_control),
         Value::Array(items) => items.iter().any(has_control_characters),
         Value::Object(map) => map.values().any(has_control_characters),
         _ => false,

@@ -15,7 +15,11 @@ pub struct Flag {
 }
 
 #[derive(Default)]
-pub struct Flags(Vec<Flag>);
+pub struct Flags {
+    flags: Vec<Flag>,
+    /// The last word, where it is a flag that needs a value.
+    pub without_value: Option<Text>,
+}
 
 /// Flags that matter here and take no value from the next word.
 const SWITCHES: [&str; 2] = ["anonymous-auth", "enable-bootstrap-token-auth"];
@@ -23,7 +27,7 @@ const SWITCHES: [&str; 2] = ["anonymous-auth", "enable-bootstrap-token-auth"];
 impl Flags {
     pub fn all(&self, name: &str) -> impl Iterator<Item = &Text> {
         let name = name.trim_start_matches('-');
-        self.0.iter().filter(move |flag| &*flag.name == name).map(|flag| &flag.value)
+        self.flags.iter().filter(move |flag| &*flag.name == name).map(|flag| &flag.value)
     }
 
     pub fn last(&self, name: &str) -> Option<&Text> {
@@ -31,11 +35,12 @@ impl Flags {
     }
 
     pub fn oidc(&self) -> impl Iterator<Item = &Flag> {
-        self.0.iter().filter(|flag| flag.name.starts_with("oidc-"))
+        self.flags.iter().filter(|flag| flag.name.starts_with("oidc-"))
     }
 
     pub fn add(&mut self, name: Text, value: Text) {
-        self.0.push(Flag { name: Text { value: name.trim_start_matches('-').replace('_', "-"), at: name.at }, value });
+        self.flags
+            .push(Flag { name: Text { value: name.trim_start_matches('-').replace('_', "-"), at: name.at }, value });
     }
 
     /// `name=value`, with or without dashes; a name alone is a switch.
@@ -58,6 +63,8 @@ impl Flags {
                 strays.push(word);
             } else if let Some(value) = words.next_if(|next| !word.contains(['=', ' ']) && takes_value(next)) {
                 self.add(word, value);
+            } else if name.starts_with("oidc") && !word.contains(['=', ' ']) {
+                self.without_value = Some(word);
             } else {
                 self.add_pair(&word);
             }

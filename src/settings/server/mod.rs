@@ -186,17 +186,8 @@ impl Server {
             );
             settings.refuse(finding.at(flag).fix("remove the flag, or the field"), Some(words.to_owned()));
         }
-        let selector =
-            settings.providers.iter().map(|provider| provider.egress_selector.clone()).find(|it| !it.is_empty());
-        if let Some(selector) =
-            selector.filter(|_| self.is_complete && self.flags.last("egress-selector-config-file").is_none())
-        {
-            let words =
-                format!("oidc: egress lookup required with egress selector type {}", crate::go::quote(&selector));
-            let finding =
-                Finding::error(Id::ConflictingFields, "egressSelectorType needs --egress-selector-config-file");
-            settings.refuse(finding.at(&selector).fix("remove the field, or give the server that flag"), Some(words));
-        }
+        let is_set = self.flags.last("egress-selector-config-file").is_some();
+        settings.has_egress_selector = (is_set || self.is_complete).then_some(is_set);
     }
 
     fn note_neighbours(&self, settings: &mut Settings) {

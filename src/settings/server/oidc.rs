@@ -65,6 +65,11 @@ pub fn add_named(block: &Node, spelling: &Spelling, server: &mut Server, setting
 /// What the flag parser refuses, and what it takes in a way that nobody means.
 pub fn check_names(server: &Server, settings: &mut Settings) {
     let known = names(&FLAGS).map(|name| name.trim_start_matches('-'));
+    if let Some(flag) = &server.flags.without_value {
+        let finding = Finding::error(Id::MissingField, format!("{flag} has no value")).at(flag);
+        settings
+            .refuse(finding.fix(format!("write it as {flag}=VALUE")), Some(format!("flag needs an argument: {flag}")));
+    }
     for flag in server.flags.oidc() {
         let (name, value) = (&*flag.name, &flag.value);
         if !known.contains(&name) {

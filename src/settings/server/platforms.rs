@@ -81,17 +81,14 @@ fn k3s(files: &[Node], server: &mut Server, settings: &mut Settings) {
     for (key, value) in
         files.iter().flat_map(Node::entries).filter(|(key, _)| key.scalar().starts_with("kube-apiserver-arg"))
     {
-        if !key.scalar().ends_with('+') {
-            if items
-                .drain(..)
-                .any(|item| item.scalar().contains("oidc-") || item.scalar().contains("authentication-config"))
-            {
-                let finding = Finding::warning(
-                    Id::IgnoredSettings,
-                    "this list replaces an earlier one, which had authentication flags",
-                );
-                settings.remark(finding.at(key).fix("write `kube-apiserver-arg+` to append to it"));
-            }
+        let dropped = if key.scalar().ends_with('+') { Vec::new() } else { std::mem::take(&mut items) };
+        if dropped.iter().any(|item| ["oidc-", "authentication-config"].iter().any(|flag| item.scalar().contains(flag)))
+        {
+            let finding = Finding::warning(
+                Id::IgnoredSettings,
+                "this list replaces an earlier one, which had authentication flags",
+            );
+            settings.remark(finding.at(key).fix("write `kube-apiserver-arg+` to append to it"));
         }
         items.extend(if value.as_str().is_some() { std::slice::from_ref(value) } else { value.items() });
     }

@@ -13,7 +13,7 @@ use crate::go::quote;
 use crate::source::read::BadInput;
 use crate::source::{Location, Source};
 use crate::version::Feature;
-use crate::yaml::Node;
+use crate::yaml::{self, Node};
 
 pub use fields::provider;
 
@@ -26,10 +26,23 @@ type Refusal = (Finding, String);
 /// `path` is what the server calls the file; `gates` are the items of its `--feature-gates`.
 pub fn read(file: &Arc<Source>, path: &str, gates: &[&str], settings: &mut Settings) -> Result<(), BadInput> {
     let stream = inventory::parse(file)?;
-    let is_json = !file.marked && file.text.trim_start().starts_with('{');
-    let refusals = match (stream.documents.first(), unreadable(file, is_json), &stream.error) {
+    let is_json = file.is_json();
+    if let Some(offset) = file.text.find(['\u{85}', '\u{2028}', '\u{2029}']).filter(|_| !is_json) {
+        let finding = Finding::warning(
+            Id::BeyondLimits,
+            "the server takes this character for a line break, and tokenwhy does not",
+        );
+        settings.doubt(finding.at(&Location::on_line(file, offset)).fix("delete it, or write it as an escape"));
+        return Ok(());
+    }
+    let error = if is_json {
+        stream.error
+    } else {
+        yaml::strictness::refusal(file).or(stream.error.filter(|_| stream.documents.is_empty()))
+    };
+    let refusals = match (stream.documents.first(), unreadable(file, is_json), &error) {
         (_, Some(refusal), _) => vec![refusal],
-        (None, _, Some(error)) => {
+        (.., Some(error)) => {
             vec![(schema::syntax_finding(error), format!("yaml: line {}: {}", error.at.position().line, error.message))]
         }
         (Some(document), ..) if document.is_map() => decode(document, is_json, true, gates, settings),

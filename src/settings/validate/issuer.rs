@@ -30,7 +30,7 @@ pub fn check(provider: &mut Provider, path: &str, errors: &mut Errors) {
     if !matches!(provider.platform, Platform::NvkeShared { is_cluster_name_known: false }) {
         audiences(provider, path, errors);
     }
-    if let Err((detail, finding)) = authority::parse(provider, errors.version) {
+    if let Some((detail, finding)) = authority::parse(provider, errors.version) {
         let field = Field::new(path, "issuer.certificateAuthority", &provider.authority.pem);
         errors.invalid_as(&field, "<omitted>", &detail, finding);
     }

@@ -50,6 +50,7 @@ pub fn run(settings: &mut Settings) {
     anonymous(settings, &mut errors);
     errors.report(settings);
     while_starting(settings);
+    egress(settings);
 }
 
 fn anonymous(settings: &Settings, errors: &mut Errors) {
@@ -94,4 +95,29 @@ fn while_starting(settings: &mut Settings) {
         }
     }
     refusals.into_iter().for_each(|(finding, words)| settings.refuse(finding, Some(words)));
+}
+
+fn egress(settings: &mut Settings) {
+    let mut selectors = settings.providers.iter().map(|provider| provider.egress_selector.clone());
+    let Some(selector) = selectors.find(|it| !it.is_empty() && settings.standing != Standing::Refused) else { return };
+    let needs = "with egressSelectorType the server starts only if it has --egress-selector-config-file";
+    match settings.has_egress_selector {
+        Some(false) => {
+            let words = format!("oidc: egress lookup required with egress selector type {}", quote(&selector));
+            let finding = Finding::error(Id::EgressSelector, needs).at(&selector);
+            settings.refuse(finding.fix("remove the field, or give the server that flag"), Some(words));
+        }
+        None => {
+            let finding = Finding::warning(Id::EgressSelector, format!("{needs}, and its flags are not at hand"));
+            settings.doubt(finding.at(&selector).fix("pass the server's manifest or flags with a second -c"));
+        }
+        Some(true) => {
+            let finding = Finding::note(
+                Id::EgressSelector,
+                "the server fetches through its egress selector, and tokenwhy directly",
+            );
+            settings
+                .remark(finding.at(&selector).fix("make sure that the selector has this type, and reaches the issuer"));
+        }
+    }
 }

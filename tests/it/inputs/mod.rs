@@ -1,0 +1,1 @@
+//! The forms that settings and tokens come in, kubeconfigs, and the live cluster.
