@@ -92,8 +92,6 @@ pub enum Failure {
     ClientCertificateRequired,
     CutShort(String),
     TooManyRedirects,
-    /// A confined request was sent elsewhere.
-    LeftItsHost(String),
     Proxy(String),
     // What follows says nothing certain about the server.
     NoSuchHost(String),
@@ -101,6 +99,8 @@ pub enum Failure {
     TimedOut(Duration),
     /// rustls and the peer could not agree; Go might.
     Handshake(String),
+    /// A confined request was sent elsewhere, and tokenwhy did not follow.
+    LeftItsHost(String),
     LocalRootOnly,
     BundleMissing,
     TooLarge,
@@ -136,6 +136,7 @@ impl Exchange {
                 | NoRoute(_)
                 | TimedOut(_)
                 | Handshake(_)
+                | LeftItsHost(_)
                 | LocalRootOnly
                 | BundleMissing
                 | TooLarge

@@ -21,7 +21,9 @@ pub fn check<'a>(provider: &'a Provider, claims: &Object, user: Option<&Identity
     let Some(user) = user else { return };
     hold(provider.user_rules.iter().map(|rule| (Target::UserRule(rule), &rule.expression)), Input::User(user), faults);
     if matches!(provider.platform, Platform::NvkeFleet { is_trust_domain_known: false }) {
-        let name = std::iter::once(&user.username).chain(&user.groups).find(|name| name.starts_with("spiffe://"));
+        let name = std::iter::once(&user.username)
+            .chain(&user.groups)
+            .find(|name| name.starts_with("spiffe://") || provider.maybe_reserved.contains(name));
         faults.extend(name.cloned().map(Fault::TrustDomainUnknown));
     }
 }

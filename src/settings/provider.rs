@@ -25,6 +25,8 @@ pub struct Provider {
     pub extra: Vec<Extra>,
     pub claim_rules: Vec<ClaimRule>,
     pub user_rules: Vec<UserRule>,
+    /// NVKE: names that are reserved only if the fleet has a trust domain, which is not known.
+    pub maybe_reserved: Vec<String>,
 }
 
 /// What sets a provider apart from one that kube-apiserver was handed directly.
@@ -160,6 +162,7 @@ impl Provider {
             extra: Vec::new(),
             claim_rules: Vec::new(),
             user_rules: Vec::new(),
+            maybe_reserved: Vec::new(),
             at,
         }
     }

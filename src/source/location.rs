@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::Source;
+use super::{Source, secrecy};
 
 /// Longer values are shown by their key alone: they are certificates and keys, not something to read.
 const LONGEST_QUOTED: usize = 200;
@@ -19,6 +19,8 @@ pub enum Style {
     Bare,
     SingleQuoted,
     DoubleQuoted,
+    /// A line that could not be parsed, so that nothing says which part of it is a secret.
+    Unparsed,
 }
 
 #[derive(Clone)]
@@ -67,7 +69,7 @@ impl Location {
         let start = source.line_of(offset).1;
         let end = source.text[offset..].find(['\r', '\n']).map_or(source.text.len(), |length| offset + length);
         let focus = narrow(offset..source.text.ceil_char_boundary(offset + 1).min(end));
-        Self { focus, ..Self::new(source, start..end, Style::Bare) }
+        Self { focus, ..Self::new(source, start..end, Style::Unparsed) }
     }
 
     pub fn file(&self) -> &str {
@@ -158,7 +160,9 @@ impl Location {
         let lead = if is_indentation { before } else { "… " };
         // Masked with what precedes it in the frame, where the name of a secret would stand.
         let context = text.floor_char_boundary(frame.start.max(line_start).min(start));
-        let masked = super::secrecy::mask(&text[context..frame.end.max(end)]);
+        let quoted = &text[context..frame.end.max(end)];
+        let is_unsafe = self.style == Style::Unparsed && secrecy::mentions_secrets(&self.source.text);
+        let masked = if is_unsafe { secrecy::mask_all_but_syntax(quoted) } else { secrecy::mask(quoted) };
         let shift = |offset: usize| lead.len() + offset - start;
         Excerpt {
             position: outer.position(),
@@ -170,7 +174,8 @@ impl Location {
 
 /// The bytes that write each character of a value other than white space.
 fn visible_characters(written: &str, style: Style) -> impl Iterator<Item = Range<usize>> {
-    let mut at = usize::from(style != Style::Bare && written.starts_with(['"', '\'']));
+    let mut at =
+        usize::from(matches!(style, Style::SingleQuoted | Style::DoubleQuoted) && written.starts_with(['"', '\'']));
     std::iter::from_fn(move || {
         loop {
             let mut rest = written.get(at..)?.chars();

@@ -18,6 +18,21 @@ pub fn mask(text: &str) -> String {
     masked
 }
 
+pub fn mentions_secrets(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    SECRET_NAMES.iter().chain(&["key:", "key\"", "private key", "proxy"]).any(|name| text.contains(name))
+}
+
+/// Like [`mask`], leaving only the line's own key and what YAML reads as syntax.
+pub fn mask_all_but_syntax(line: &str) -> String {
+    let is_key = |start: &str| {
+        start.trim_start_matches([' ', '\t', '-']).chars().all(|c| c.is_ascii_alphabetic() || "-_".contains(c))
+    };
+    let kept = line.split_once(": ").filter(|(start, _)| is_key(start)).map_or("", |(key, _)| key);
+    let hide = |byte: u8| if b" \t:,\"'{}[]".contains(&byte) { char::from(byte) } else { '*' };
+    kept.chars().chain(line[kept.len()..].bytes().map(hide)).collect()
+}
+
 /// A message with each password, signature, private key and secret JSON member replaced by `***`.
 pub fn scrub(text: &str) -> String {
     let mut ranges: Vec<_> = credentials(text).into_iter().chain(named_secrets(text, true)).collect();

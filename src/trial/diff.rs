@@ -10,6 +10,7 @@ use crate::finding::{Finding, Id};
 use crate::identity::Identity;
 use crate::replay::Authenticator;
 use crate::replay::fault::Verdict;
+use crate::source::secrecy::scrub;
 use crate::token::Credential;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -82,7 +83,10 @@ pub fn compare(
         (Some(finding), _) => {
             let place = finding.at.as_ref().map(|at| at.position()).map(|at| format!(" at {}:{}", at.file, at.line));
             let who = before.as_ref().or(after.as_ref()).map(|user| format!("{}: ", q(&user.username)));
-            (format!("{}{}", finding.id.title(), place.unwrap_or_default()), who.unwrap_or_default() + &finding.message)
+            (
+                format!("{}{}", finding.id.title(), place.unwrap_or_default()),
+                who.unwrap_or_default() + &scrub(&finding.message),
+            )
         }
         (None, users) => changes(users?)?,
     };

@@ -102,6 +102,9 @@ impl Suite {
             let expected: Expected = serde_json::to_value(node.to_json())
                 .and_then(serde_json::from_value)
                 .map_err(|error| bad(&error.to_string()))?;
+            if node.get("user").is_some() && expected.verdict.is_some_and(|verdict| verdict != Verdict::Accepted) {
+                return Err(bad("only an accepted token has a user to expect"));
+            }
             let name = node.get("name").ok_or_else(|| bad("a case needs a name"))?.scalar().to_owned();
             Ok(Case { name, credential, expected })
         };
