@@ -2,8 +2,10 @@
 
 mod cases;
 mod cel;
+mod commands;
 mod diagnosis;
 mod harness;
 mod inputs;
+mod robustness;
 mod support;
 mod whoami;

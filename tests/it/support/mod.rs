@@ -8,6 +8,7 @@ pub mod process;
 pub mod product;
 pub mod provider;
 pub mod real_provider;
+pub mod setup;
 pub mod token;
 pub mod tunnel;
 pub mod yaml;
