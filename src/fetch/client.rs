@@ -205,6 +205,10 @@ impl<'a> Client<'a> {
 
         let mut builder = reqwest::Client::builder()
             .no_proxy()
+            // Go reads such answers, so they must not count against the provider.
+            .http1_allow_obsolete_multiline_headers_in_responses(true)
+            .http1_allow_spaces_after_header_name_in_responses(true)
+            .http1_max_headers(1000)
             .redirect(reqwest::redirect::Policy::none())
             .user_agent(concat!("tokenwhy/", env!("CARGO_PKG_VERSION")));
         let (start, name) = (Instant::now(), self.peer.name.clone().unwrap_or(host));

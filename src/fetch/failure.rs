@@ -22,6 +22,9 @@ pub fn classify(error: &reqwest::Error, connection: &Connection, observed: &Obse
     }
     let words = causes(error).last().map_or_else(String::new, ToString::to_string);
     let kind = causes(error).filter_map(|cause| cause.downcast_ref::<io::Error>()).last().map(io::Error::kind);
+    let is_refused = kind == Some(io::ErrorKind::ConnectionRefused);
+    // The tunnel's error type is private.
+    let is_tunnel_denied = ["proxy", "unsuccessful"].iter().any(|word| words.contains(word));
     match causes(error).find_map(|cause| cause.downcast_ref::<rustls::Error>()) {
         Some(rustls::Error::AlertReceived(_)) if observed.was_asked_for_certificate => {
             Failure::ClientCertificateRequired
@@ -36,15 +39,9 @@ pub fn classify(error: &reqwest::Error, connection: &Connection, observed: &Obse
         // Under TLS 1.3 the refusal comes after the handshake, and the reset may overtake the alert.
         None if observed.was_asked_for_certificate && error.is_request() => Failure::ClientCertificateRequired,
         None if !error.is_connect() => Failure::CutShort(words),
+        None if connection.proxy.is_some() && (is_refused || is_tunnel_denied) => Failure::Proxy(words),
+        None if is_refused => Failure::Refused,
         None if observed.connected.is_some() => Failure::Handshake(words),
-        None if connection.proxy.is_some()
-            && (kind == Some(io::ErrorKind::ConnectionRefused)
-                || words.contains("proxy")
-                || words.contains("unsuccessful")) =>
-        {
-            Failure::Proxy(words)
-        }
-        None if kind == Some(io::ErrorKind::ConnectionRefused) => Failure::Refused,
         None => Failure::NoRoute(words),
     }
 }

@@ -51,11 +51,18 @@ impl<'a> Disguised<'a> {
         value.chars().filter(|&c| !has_escapes || c != STAND_INS[2].1).map(original).collect()
     }
 
-    /// Go needs no space before a comment that follows a quote or a bracket.
-    pub fn blank_comment(&mut self, offset: usize) -> bool {
-        let Some(rest) = self.text.get(offset..).filter(|rest| rest.starts_with('#')) else { return false };
-        let length = rest.find(['\r', '\n']).unwrap_or(rest.len());
-        self.text.to_mut().replace_range(offset..offset + length, &" ".repeat(length));
+    /// Turns to spaces what the parser stopped at, if Go reads past it: a comment that touches a quote or a bracket,
+    /// or a tab between brackets. Says whether there was such a thing.
+    pub fn mend(&mut self, offset: usize, is_in_brackets: bool) -> bool {
+        let Some((before, rest)) = self.text.split_at_checked(offset) else { return false };
+        let line_start = before.rfind('\n').map_or(0, |at| at + 1);
+        let indentation = self.text[line_start..].bytes().take_while(|byte| b" \t".contains(byte)).count();
+        let blanked = match line_start..line_start + indentation {
+            _ if rest.starts_with('#') => offset..offset + rest.find(['\r', '\n']).unwrap_or(rest.len()),
+            range if is_in_brackets && self.text[range.clone()].contains('\t') => range,
+            _ => return false,
+        };
+        self.text.to_mut().replace_range(blanked.clone(), &" ".repeat(blanked.len()));
         true
     }
 }

@@ -14,7 +14,7 @@ use crate::source::{Location, Source, Style};
 const MAX_DEPTH: usize = 128;
 pub const MAX_NODES: usize = 1_000_000;
 const MAX_ALIASED_TEXT: usize = 64 << 20;
-/// Each comment that touches the value before it costs another reading of the file.
+/// Each place that has to be mended for the parser costs another reading of the file.
 const MAX_REREAD_TEXT: usize = 16 << 20;
 
 #[derive(Clone, Debug)]
@@ -51,14 +51,16 @@ pub fn parse_up_to(source: &Arc<Source>, max_nodes: usize) -> Stream {
     let mut retries = 0..MAX_REREAD_TEXT / source.text.len().max(1);
     loop {
         let (stream, stopped_at) = read(source, &disguised, max_nodes);
-        if !stopped_at.is_some_and(|offset| retries.next().is_some() && disguised.blank_comment(offset)) {
+        if !stopped_at
+            .is_some_and(|(offset, is_in_brackets)| retries.next().is_some() && disguised.mend(offset, is_in_brackets))
+        {
             return stream;
         }
     }
 }
 
-/// Also gives the offset, in the disguised text, of a syntax error.
-fn read(source: &Arc<Source>, disguised: &Disguised, max_nodes: usize) -> (Stream, Option<usize>) {
+/// Also gives the offset of a syntax error in the disguised text, and whether it lies between brackets.
+fn read(source: &Arc<Source>, disguised: &Disguised, max_nodes: usize) -> (Stream, Option<(usize, bool)>) {
     let (open, anchors, size) = (Vec::new(), HashMap::new(), Size::default());
     let mut builder = Builder { source, disguised, max_nodes, open, anchors, size, aliased_text: 0 };
     let (mut documents, mut stopped_at) = (Vec::new(), None);
@@ -73,7 +75,8 @@ fn read(source: &Arc<Source>, disguised: &Disguised, max_nodes: usize) -> (Strea
         documents.extend(builder.take(event, span)?);
         Ok(())
     });
-    (Stream { documents, error: error.err() }, stopped_at)
+    let is_in_brackets = builder.open.last().is_some_and(|open| open.at.written().starts_with(['[', '{']));
+    (Stream { documents, error: error.err() }, stopped_at.map(|offset| (offset, is_in_brackets)))
 }
 
 fn too_deep() -> String {

@@ -27,9 +27,12 @@ fn scan(text: &str) -> Option<(usize, &'static str)> {
         let (written, gap) = (text.get(range.clone())?, text.get(gap_start..range.start).unwrap_or(""));
         let is_block_scalar =
             matches!(kind, TokenType::Scalar { style: ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. }, .. });
-        // A plain value swallows the tabs after it that are indented further than its key.
-        let tab = indenting_tab(gap, follows_dash, if follows_plain { key_column } else { usize::MAX });
-        if let Some(at) = tab.filter(|_| flow_depth == 0 && !is_block_scalar) {
+        let tab = match is_block_scalar {
+            true => tab_in_block(text.get(gap_start..range.end).unwrap_or("")),
+            // A plain value swallows the tabs after it that are indented further than its key.
+            false => indenting_tab(gap, follows_dash, if follows_plain { key_column } else { usize::MAX }),
+        };
+        if let Some(at) = tab.filter(|_| flow_depth == 0) {
             return Some((gap_start + at, "a tab stands where only spaces may"));
         }
         let message = match &kind {
@@ -80,6 +83,15 @@ fn indenting_tab(gap: &str, counts_first_line: bool, deepest: usize) -> Option<u
     starts.map(|start| (start, gap[start..].bytes().take_while(|&byte| byte == b' ').count())).find_map(
         |(start, spaces)| (gap[start + spaces..].starts_with('\t') && spaces <= deepest).then_some(start + spaces),
     )
+}
+
+/// A tab within the indentation of a block scalar, which its first line sets unless its header does.
+fn tab_in_block(block: &str) -> Option<usize> {
+    let (header, lines) = block.split_once('\n')?;
+    let first = lines.lines().find(|line| !line.trim_start_matches(' ').is_empty())?;
+    let indent = first.len() - first.trim_start_matches(' ').len();
+    let deepest = if first[indent..].starts_with('\t') { usize::MAX } else { indent.checked_sub(1)? };
+    indenting_tab(block, false, deepest).filter(|_| !header.contains(|c: char| c.is_ascii_digit()))
 }
 
 fn has_json_escape(written: &str) -> bool {

@@ -89,6 +89,9 @@ byte-order-mark-inside: {file-text: {'jwt:': "\uFEFFjwt:"}, because: unknown fie
 line-separator-ends-comment: {file-text: {'jwt:': "# \u2028jwt:"}, expect: accepted, may-be-unknown: true}
 delete-character-in-quotes: {let: {prefix: "\"\x7F\""}, because: control characters}
 tab-after-colon: {file-text: {'claim: email': "claim:\temail\t"}, expect: accepted}
+tab-starts-a-block: {let: {prefix: "|\n        \tsso:"}, because: tab character}
+tab-inside-a-block: {let: {prefix: "|-\n        a\n        \tb"}, expect: accepted, user: {username: "a\n\tbmia@example.com"}}
+tab-between-brackets: {file-text: {'\[kubernetes\]': "[\n\tkubernetes\n\t]"}, expect: accepted}
 tab-after-dash: {file-text: {'- issuer': "-\tissuer"}, because: cannot start any token}
 tab-on-blank-line: {file-text: {'  claimMappings': "\t\n  claimMappings"}, because: cannot start any token}
 control-character-in-comment: {file-text: {'jwt:': "jwt: # \x01"}, because: control characters}
