@@ -101,9 +101,8 @@ fn manual(out: &mut Vec<u8>) -> std::io::Result<()> {
         page.render_description_section(&mut section)?;
         page.render_options_section(&mut section)?;
         let title = format!(".SH \"TOKENWHY {}\"", command.get_name().to_uppercase());
-        out.extend(
-            String::from_utf8_lossy(&section).replace(".SH DESCRIPTION", &title).replace(".SH OPTIONS\n", "").bytes(),
-        );
+        let section = String::from_utf8_lossy(&section).replace(".SH ", ".SS ");
+        out.extend(section.replace(".SS DESCRIPTION", &title).replace(".SS OPTIONS\n", "").bytes());
     }
     overview.render_extra_section(out)
 }

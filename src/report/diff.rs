@@ -21,7 +21,7 @@ pub fn text(differences: &Differences, findings: &[Finding], mut page: Page) -> 
     page.marked(
         status,
         word,
-        &format!("  of {total}: {loses} lose access, {gains} gain it, {changes} change identity, {unknown} unknown"),
+        &format!("  of {total}: access lost for {loses}, gained for {gains}; identity changed for {changes}; unknown for {unknown}"),
     );
     for group in differences.groups() {
         let (status, title) = match group.kind {

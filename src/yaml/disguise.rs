@@ -57,9 +57,10 @@ impl<'a> Disguised<'a> {
         let Some((before, rest)) = self.text.split_at_checked(offset) else { return false };
         let line_start = before.rfind('\n').map_or(0, |at| at + 1);
         let indentation = self.text[line_start..].bytes().take_while(|byte| b" \t".contains(byte)).count();
+        let follows_plain_value = !before.trim_end().ends_with(['"', '\'', ',', ':', '[', ']', '{', '}']);
         let blanked = match line_start..line_start + indentation {
             _ if rest.starts_with('#') => offset..offset + rest.find(['\r', '\n']).unwrap_or(rest.len()),
-            range if is_in_brackets && self.text[range.clone()].contains('\t') => range,
+            range if is_in_brackets && !follows_plain_value && self.text[range.clone()].contains('\t') => range,
             _ => return false,
         };
         self.text.to_mut().replace_range(blanked.clone(), &" ".repeat(blanked.len()));

@@ -91,7 +91,8 @@ delete-character-in-quotes: {let: {prefix: "\"\x7F\""}, because: control charact
 tab-after-colon: {file-text: {'claim: email': "claim:\temail\t"}, expect: accepted}
 tab-starts-a-block: {let: {prefix: "|\n        \tsso:"}, because: tab character}
 tab-inside-a-block: {let: {prefix: "|-\n        a\n        \tb"}, expect: accepted, user: {username: "a\n\tbmia@example.com"}}
-tab-between-brackets: {file-text: {'\[kubernetes\]': "[\n\tkubernetes\n\t]"}, expect: accepted}
+tab-between-brackets: {file-text: {'\[kubernetes\]': "[\n\tkubernetes,\n\t]"}, expect: accepted}
+tab-after-plain-between-brackets: {file-text: {'\[kubernetes\]': "[kubernetes\n\t]"}, because: tab character}
 tab-after-dash: {file-text: {'- issuer': "-\tissuer"}, because: cannot start any token}
 tab-on-blank-line: {file-text: {'  claimMappings': "\t\n  claimMappings"}, because: cannot start any token}
 control-character-in-comment: {file-text: {'jwt:': "jwt: # \x01"}, because: control characters}

@@ -43,7 +43,9 @@ fn losses_gains_and_changes_are_grouped_by_cause() {
     assert_eq!((groups(&output.json().unwrap()), output.code), (expected, Some(1)));
     let text = run("text").stdout;
     assert!(
-        text.starts_with("DIFFERENT  of 6 tokens: 2 lose access, 1 gain it, 1 change identity, 0 unknown\n"),
+        text.starts_with(
+            "DIFFERENT  of 6 tokens: access lost for 2, gained for 1; identity changed for 1; unknown for 0\n"
+        ),
         "{text}"
     );
     assert!(
