@@ -6,8 +6,6 @@ use super::flags::{Check, CheckFormat};
 use super::inputs::{self, Judge};
 use super::{Ending, exit_code, on_threads, terminal};
 use crate::diagnose::health;
-use crate::finding::Severity;
-use crate::replay::fault::Verdict;
 use crate::report;
 use crate::settings::Standing;
 
@@ -31,11 +29,8 @@ pub fn run(flags: &Check) -> Ending {
 
     let issuers: Vec<_> = (0..count).map(|index| &**authenticator.issuer(index)).collect();
     let mut health = health::examine(settings, &issuers, authenticator.now.as_second(), remarks);
-    if flags.strict
-        && health.verdict == Verdict::Accepted
-        && health.findings.iter().any(|it| it.severity <= Severity::Warning)
-    {
-        health.verdict = Verdict::Rejected;
+    if flags.strict {
+        health.fail_on_warnings();
     }
     let first_file = flags.common.config.first().map_or("settings".into(), |path| path.to_string_lossy());
     terminal::print(&match flags.output {

@@ -56,7 +56,7 @@ pub fn untrusted(exchange: &Exchange, failure: &Failure, roots: &Roots) -> Findi
             );
             return finding.at(&roots.at).fix("pass a copy as --ca-file, or the node's files as --root DIR");
         }
-        (Failure::Untrusted, Some(broken)) => break_in(broken, host, sent, roots),
+        (Failure::Untrusted, Some(broken)) => break_in(broken, host, roots),
         _ => Finding::warning(
             Id::LocalRootOnly,
             format!("{host} is trusted only by a root of this machine, which the server's image may lack"),
@@ -70,11 +70,16 @@ pub fn untrusted(exchange: &Exchange, failure: &Failure, roots: &Roots) -> Findi
 fn add_authority(roots: &Roots, what: &str) -> String {
     match &*roots.name {
         "" => "give the issuer a certificate from a public CA; this platform takes no other".to_owned(),
+        name @ "certificateAuthorityData" => {
+            format!(
+                "get {what} from whoever runs that CA, not from this connection, and put its PEM in {name}, as base64"
+            )
+        }
         name => format!("get {what} from whoever runs that CA, not from this connection, and add it to {name}"),
     }
 }
 
-fn break_in(Broken { path, problem }: &Broken, host: &str, sent: &[Arc<Certificate>], roots: &Roots) -> Finding {
+fn break_in(Broken { path, problem }: &Broken, host: &str, roots: &Roots) -> Finding {
     let Some(last) = path.last() else { return Finding::error(Id::CertificateRefused, "the chain is empty") };
     let subject = q(&last.subject);
     let is_in_bundle = roots.held.is_some_and(|held| held.iter().any(|root| root.der == last.der));
@@ -90,7 +95,7 @@ fn break_in(Broken { path, problem }: &Broken, host: &str, sent: &[Arc<Certifica
     let refused =
         |what: &str, how: &str| (Id::CertificateRefused, format!("the certificate {place} {what}"), reissue(how));
     let (id, message, fix) = match problem {
-        Problem::NoIssuer => return missing_issuer(last, host, sent.len(), roots),
+        Problem::NoIssuer => return missing_issuer(last, host, roots),
         Problem::OtherKey => (
             Id::CaReplaced,
             format!("the certificate {place} has the same name as the CA that signed the chain, but a different key"),
@@ -121,7 +126,10 @@ fn break_in(Broken { path, problem }: &Broken, host: &str, sent: &[Arc<Certifica
         Problem::OtherHost => (
             Id::CertificateName,
             format!("the certificate is for {}, not for {}", quoted_list(last.hosts()), q(host)),
-            format!("reissue it with {} as a SAN, or reach the issuer by a name that it has", q(host)),
+            format!(
+                "reissue it with {} as a subject alternative name (SAN), or reach the issuer by a name that it has",
+                q(host)
+            ),
         ),
         Problem::WeakSignature => {
             refused("is signed with SHA-1 or another scheme that Go refuses", "signed with SHA-256")
@@ -134,7 +142,7 @@ fn break_in(Broken { path, problem }: &Broken, host: &str, sent: &[Arc<Certifica
             refused(&format!("has the critical extension {oid}, which Go does not know"), "without it")
         }
         Problem::PathTooLong(most) => {
-            refused(&format!("allows only {most} intermediates below it"), "with a larger path length")
+            refused(&format!("has a path length of {most}, less than the intermediates below it"), "that allows more")
         }
         Problem::NameForbidden(name) => (
             Id::CertificateRefused,
@@ -150,7 +158,7 @@ fn break_in(Broken { path, problem }: &Broken, host: &str, sent: &[Arc<Certifica
     Finding::error(id, message).at(if is_in_bundle { &roots.at } else { &None }).fix(fix)
 }
 
-fn missing_issuer(last: &Certificate, host: &str, sent: usize, roots: &Roots) -> Finding {
+fn missing_issuer(last: &Certificate, host: &str, roots: &Roots) -> Finding {
     let (missing, name) = (q(&last.issuer), &roots.name);
     let lack = match roots.held {
         Some(held) => format!("{name} holds only {}", quoted_list(held.iter().map(|root| &root.subject))),
@@ -159,10 +167,7 @@ fn missing_issuer(last: &Certificate, host: &str, sent: usize, roots: &Roots) ->
     };
     let mut fix = add_authority(roots, &missing);
     if !last.is_self_issued() {
-        fix += &format!(
-            "; if it is an intermediate, {} send it",
-            if sent == 1 { format!("better have {host}") } else { format!("have {host}") }
-        );
+        fix += &format!("; if it is an intermediate, have {host} send its full chain instead");
     }
     Finding::error(Id::CaMissing, format!("the CA {missing}, which {host} needs, is missing: {lack}"))
         .at(&roots.at)

@@ -30,9 +30,9 @@ pub fn nested<'a>(claims: &'a Object, name: &str) -> Option<&'a Json> {
 }
 
 /// How to use an expression in this dialect, or to do without one.
-pub fn with_expression(case: &Case, expression: &str, instead: &str) -> String {
+pub fn with_expression(case: &Case, role: &str, expression: &str, instead: &str) -> String {
     match case.provider.spelling.has_cel {
-        true => format!("replace claim and prefix with `expression: {}`", quoted(expression)),
+        true => format!("write only `expression: {}` under claimMappings.{role}", quoted(expression)),
         false => format!("{instead}; only an AuthenticationConfiguration can map {expression}"),
     }
 }
@@ -46,13 +46,18 @@ pub fn prefixed(path: &str, prefix: &str, slot: Slot) -> String {
     }
 }
 
-pub fn dotted_path(case: &Case, name: &str, prefix: &str, slot: Slot) -> Finding {
+pub fn dotted_path(case: &Case, role: &str, name: &str, prefix: &str, slot: Slot) -> Finding {
     let path = cel::claim_path(&name.split('.').collect::<Vec<_>>());
     Finding::error(
         Id::DottedClaim,
         format!("no claim is named {}; a claim name is not a path into nested claims", q(name)),
     )
-    .fix(with_expression(case, &prefixed(&path, prefix, slot), "have the provider send it as a top-level claim"))
+    .fix(with_expression(
+        case,
+        role,
+        &prefixed(&path, prefix, slot),
+        "have the provider send it as a top-level claim",
+    ))
 }
 
 pub fn unusable(case: &Case, target: Target, problem: &ClaimProblem) -> Finding {
@@ -64,20 +69,26 @@ pub fn unusable(case: &Case, target: Target, problem: &ClaimProblem) -> Finding 
         _ => (&provider.username, username_claim(provider, case.claims), spelling.username_claim, "username"),
     };
     let finding = match (case.claims.get(name), target) {
-        (None, _) if nested(case.claims, name).is_some() => dotted_path(case, name, mapping.prefix(), target.slot()),
+        (None, _) if nested(case.claims, name).is_some() => {
+            dotted_path(case, role, name, mapping.prefix(), target.slot())
+        }
         (None, _) => {
             let texts =
                 case.claims.keys().filter(|key| case.claims.text(key).is_some() && !["iss", "aud"].contains(key));
-            let fix = match closest(name, case.claims.keys()) {
+            let fix = match closest(name, case.claims.keys()).filter(|_| !setting.is_empty()) {
                 Some(meant) => format!("write {}", spelling.set(setting, meant)),
                 None => {
-                    let scope = if name == "email" { "email" } else { "profile" };
+                    let scope = match name {
+                        "email" => " by asking for its scope, as with kubelogin's --oidc-extra-scope=email",
+                        "sub" => "",
+                        _ => ", which may take a scope, as with kubelogin's --oidc-extra-scope=profile",
+                    };
                     let other = ["preferred_username", "upn", "sub"]
                         .into_iter()
                         .find(|it| case.claims.text(it).is_some() && !setting.is_empty());
                     let other =
                         other.map_or(String::new(), |other| format!(", or write {}", spelling.set(setting, other)));
-                    format!("have the provider send it, as with kubelogin's --oidc-extra-scope={scope}{other}")
+                    format!("have the provider send it{scope}{other}")
                 }
             };
             let message = format!(
@@ -91,7 +102,7 @@ pub fn unusable(case: &Case, target: Target, problem: &ClaimProblem) -> Finding 
             let wanted = if role == "groups" { "a string or a list of strings" } else { "a string" };
             let instead = format!("have the provider send {wanted}");
             let fix = conversion(case, name, value, mapping.prefix(), target.slot())
-                .map_or(instead.clone(), |it| with_expression(case, &it, &instead));
+                .map_or(instead.clone(), |it| with_expression(case, role, &it, &instead));
             let finding = Finding::error(
                 Id::ClaimWrongType,
                 format!("the claim {} is {}, and the {role} must be {wanted}", q(name), shown(Some(value))),
@@ -141,10 +152,12 @@ fn required(case: &Case, rule: &ClaimRule, problem: &ClaimProblem) -> Finding {
             (q(found), "give each required claim a flag of its own; a comma does not separate them".to_owned())
         }
         (ClaimProblem::Differs(found), _) if wanted.is_empty() => {
-            (q(found), "set the required value; an empty one does not mean any".to_owned())
+            let change = case.provider.spelling.require(name, found);
+            (q(found), format!("an empty value does not mean any: write {change}, or remove the rule"))
         }
         (ClaimProblem::Differs(found), _) => {
-            (q(found), format!("log in with an account that has it, or require {} if such users belong here", q(found)))
+            let change = case.provider.spelling.require(name, found);
+            (q(found), format!("log in with an account that has it, or if only such users belong here, write {change}"))
         }
         (ClaimProblem::Missing, None) => {
             let fix = closest(name, case.claims.keys())
@@ -160,7 +173,7 @@ fn required(case: &Case, rule: &ClaimRule, problem: &ClaimProblem) -> Finding {
         }
         _ => (shown(value), as_expression(format!("string({path}) == {literal}"))),
     };
-    let message = format!("the claim {} must be the string {}, and is {state}", q(name), q(wanted));
+    let message = format!("the required claim {} must be the string {}, and is {state}", q(name), q(wanted));
     Finding::error(Id::RequiredClaim, message)
         .at(if matches!(problem, ClaimProblem::Differs(_)) { wanted } else { name })
         .fix(fix)
@@ -169,7 +182,7 @@ fn required(case: &Case, rule: &ClaimRule, problem: &ClaimProblem) -> Finding {
 pub fn email_unverified(case: &Case) -> Finding {
     let (value, spelling) = (case.claims.get("email_verified"), &case.provider.spelling);
     let (state, first) = match value {
-        Some(Json::Bool(false)) => ("false".to_owned(), "verify the address at the provider"),
+        Some(Json::Bool(false)) => ("false".to_owned(), "have the user verify the address at the provider"),
         _ => (shown(value), "have the provider send the JSON boolean true"),
     };
     let finding = Finding::error(

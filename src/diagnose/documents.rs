@@ -101,7 +101,7 @@ fn other_issuer(provider: &Provider, found: &str) -> Finding {
             name => format!(" ({} can keep today's address)", short(name)),
         };
         format!(
-            "if tokens name that issuer too, write {}{detour}; else correct the provider's own URL",
+            "have the provider name one issuer in this document and in its tokens; if that is the document's, write {}{detour}",
             spelling.set(spelling.issuer, found)
         )
     };
@@ -138,6 +138,15 @@ pub fn keys(provider: &Provider, issuer: &Issuer) -> Option<Finding> {
     }
     let hosts = [&issuer.discovery.as_ref()?.exchange, &fetched.exchange]
         .map(|it| it.connection().map(|it| (&it.host, it.port)));
-    let note = "jwks_uri leads to another host than discovery does; the server must reach it, and trust it through the same bundle";
-    Some(unusable(fetched, "the key set", provider, true)?.noting((hosts[0] != hosts[1]).then_some(note)))
+    let mut finding = unusable(fetched, "the key set", provider, true)?;
+    if hosts[0] != hosts[1] {
+        finding.message += "; jwks_uri leads there, to another host than discovery does";
+        finding.notes.push("the server must reach both hosts, and trust both through the one bundle".to_owned());
+    } else {
+        finding.message += "; the discovery document's jwks_uri leads there";
+    }
+    if finding.id == Id::HttpStatus && fetched.exchange.result.as_ref().is_ok_and(|it| it.status == 404) {
+        finding.fix = "have the provider name in jwks_uri the URL that serves its keys".to_owned();
+    }
+    Some(finding)
 }

@@ -50,10 +50,9 @@ pub fn failed(case: &Case, target: Target, expression: &Expression, failure: &Fa
     }
     let (why, at) = account(case, target, expression);
     let (id, message) = match failure {
-        Failure::WrongType(found) => (
-            Id::CelWrongType,
-            format!("{} gives a result that the server refuses: {}", role(target), why.as_ref().unwrap_or(found)),
-        ),
+        Failure::WrongType(found) => {
+            (Id::CelWrongType, format!("{} gives the wrong type: {}", role(target), why.as_ref().unwrap_or(found)))
+        }
         Failure::Error(error) | Failure::Unsure(error) => {
             (Id::CelError, format!("{} fails: {}", role(target), why.as_ref().unwrap_or(error)))
         }
@@ -66,14 +65,17 @@ pub fn failed(case: &Case, target: Target, expression: &Expression, failure: &Fa
         .filter(is_safe)
     {
         Some(better) if better.contains("orValue") && !expression.text.contains("orValue") => {
-            format!("if tokens without it should go on, write `{}`", quoted(&better))
+            format!("if tokens without it should go on, change the expression to `{}`", quoted(&better))
         }
-        Some(better) => format!("write `{}`", quoted(&better)),
+        Some(better) => format!("change the expression to `{}`", quoted(&better)),
+        None if matches!(failure, Failure::Error(error) if error.contains("cost limit")) => {
+            "take out a nested loop, or have the provider send shorter lists".to_owned()
+        }
         None if id == Id::CelError => {
-            "make the expression allow for such tokens, or have the provider send what it reads".to_owned()
+            "guard the underlined part with a condition (test ? value : fallback), or have the provider send what it expects".to_owned()
         }
-        None if target.slot() == Slot::List => "make it give a string or a list of strings".to_owned(),
-        None => "make it give a string".to_owned(),
+        None if target.slot() == Slot::List => "select a member that is a string or a list of strings".to_owned(),
+        None => "make it give one string: pick an item with [0], or read another claim".to_owned(),
     };
     Finding::error(id, message).at(&at).fix(fix)
 }
@@ -91,9 +93,10 @@ pub fn rule_false(case: &Case, target: Target, expression: &Expression) -> Findi
         Target::ClaimRule(rule) => (Id::ClaimRuleFalse, &*rule.message),
         _ => (Id::ClaimRuleFalse, ""),
     };
+    let why = why.filter(|why| why != "false is false");
     let rule = if said.is_empty() { role(target) } else { format!("the rule {}", q(said)) };
     let finding =
-        Finding::error(id, format!("{rule} is not met{}", why.map_or(String::new(), |why| format!(", since {why}"))));
+        Finding::error(id, format!("{rule} is not met{}", why.map_or(String::new(), |why| format!(": {why}"))));
     let finding =
         finding.at(&at).fix("use an account that meets the rule, or change the rule if this user belongs here");
     if expression.text.contains("email_verified") { case.advised(finding, Topic::EmailVerified) } else { finding }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::steps::{NOT_REACHED, Status, describe_settings};
-use super::{assumptions, by_severity, certificates, documents, safety, signature};
+use super::{assumed, by_severity, certificates, documents, lookups, safety, signature};
 use crate::finding::words::{counted, listed};
 use crate::finding::{Finding, Id, Severity};
 use crate::replay::documents::Exchange;
@@ -21,6 +21,15 @@ pub struct Health {
     pub server_error: Option<String>,
     pub providers: Vec<ProviderHealth>,
     pub findings: Vec<Finding>,
+    pub is_failed_by_warnings: bool,
+}
+
+impl Health {
+    pub fn fail_on_warnings(&mut self) {
+        if self.verdict == Verdict::Accepted && self.findings.iter().any(|it| it.severity <= Severity::Warning) {
+            (self.verdict, self.is_failed_by_warnings) = (Verdict::Rejected, true);
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -51,8 +60,11 @@ pub fn examine(settings: &Settings, issuers: &[&Issuer], now: i64, remarks: Vec<
     for (provider, issuer) in settings.providers.iter().zip(issuers) {
         let trouble = trouble(provider, issuer);
         providers.push(provider_health(provider, issuer, trouble.as_ref()));
-        let own =
-            trouble.into_iter().chain(safety::of_fetching(provider, issuer)).chain(safety::near_expiry(issuer, now));
+        let own = trouble
+            .into_iter()
+            .chain(safety::of_fetching(provider, issuer))
+            .chain(safety::near_expiry(issuer, now))
+            .chain(lookups::lacks_userinfo(provider, issuer));
         findings.extend(own.map(|finding| if finding.at.is_some() { finding } else { finding.at(&provider.issuer) }));
     }
     let mut verdict = providers.iter().map(|provider| provider.verdict).fold(standing, Verdict::max);
@@ -70,7 +82,7 @@ pub fn examine(settings: &Settings, issuers: &[&Issuer], now: i64, remarks: Vec<
             );
         }
     }
-    findings.extend(assumptions(settings));
+    findings.extend(assumed::behaviour(settings, &settings.providers));
     let stage = Stage {
         step: "settings",
         status: Status::of(standing),
@@ -78,7 +90,14 @@ pub fn examine(settings: &Settings, issuers: &[&Issuer], now: i64, remarks: Vec<
         milliseconds: None,
     };
     let server_error = settings.server_error.as_deref().map(crate::source::secrecy::scrub);
-    Health { verdict, settings: stage, server_error, providers, findings: by_severity(findings) }
+    Health {
+        verdict,
+        settings: stage,
+        server_error,
+        providers,
+        findings: by_severity(findings),
+        is_failed_by_warnings: false,
+    }
 }
 
 /// Why no token of this provider can pass: an error, or a warning where that is not certain.
@@ -101,7 +120,11 @@ fn unusable_keys(provider: &Provider, keys: &[Key]) -> Option<Finding> {
         return Some(signature::no_keys());
     }
     (!keys.iter().any(|key| is_allowed(key) && !key.is_private)).then(|| {
-        let message = format!("no published key can verify {}", listed(&provider.algorithms));
+        let message = format!(
+            "no published key can verify {}: the key set has only {}",
+            listed(&provider.algorithms),
+            listed(keys.iter().map(|key| format!("{}{}", if key.is_private { "private " } else { "" }, key.kind)))
+        );
         let setting = Some(provider.spelling.algorithms).filter(|name| !name.is_empty());
         let or_allow = setting.map_or(String::new(), |name| format!(", or allow its algorithm in {name}"));
         Finding::error(Id::Algorithm, message).fix(format!("have the provider publish a public RSA key{or_allow}"))

@@ -1,16 +1,16 @@
 //! A mapping that succeeds, and gives a user that nobody meant.
 
-use super::Case;
 use super::claims::{dotted_path, nested, prefixed, with_expression};
-use super::lookups::overage;
+use super::lookups::unfollowed;
 use super::vendor::Topic;
+use super::{Case, prefix};
 use crate::cel::{self, Slot};
-use crate::finding::words::{closest, listed, q, quoted_list};
+use crate::finding::words::{closest, q, quoted_list};
 use crate::finding::{Finding, Id, Severity};
 use crate::go::json::{Json, Object};
 use crate::identity::Identity;
+use crate::replay::GroupSource;
 use crate::replay::fault::Step;
-use crate::replay::{GroupSource, has_overage};
 use crate::settings::provider::Platform;
 
 pub fn review(case: &Case) -> Vec<Finding> {
@@ -19,8 +19,9 @@ pub fn review(case: &Case) -> Vec<Finding> {
     let reserved = system_names(case, user).filter(|_| !is_refused_by_rule);
     let groups = match case.outcome.group_source {
         GroupSource::Unavailable => None,
-        _ if has_overage(case.claims) && case.provider.groups.is_set() && user.groups.is_empty() => Some(overage(case)),
-        _ if user.groups.is_empty() => no_groups(case),
+        // The fault in the claims that name a source has explained it.
+        _ if user.groups.is_empty() && case.outcome.step() == Some(Step::Token) => None,
+        _ if user.groups.is_empty() => unfollowed(case).or_else(|| no_groups(case)),
         _ => odd_groups(case, user),
     };
     let findings = [username(case, user), groups, reserved].into_iter().flatten();
@@ -37,7 +38,10 @@ fn username(case: &Case, user: &Identity) -> Option<Finding> {
             format!("the claim {} is empty, so all such users share the name {name}", q(&mapping.claim)),
         )
         .at(&mapping.claim)
-        .fix(format!("have the provider fill it in, or write {}", spelling.set(spelling.username_claim, "sub")))
+        .fix(match &*mapping.claim {
+            "sub" => "have the provider fill it in".to_owned(),
+            _ => format!("have the provider fill it in, or write {}", spelling.set(spelling.username_claim, "sub")),
+        })
     } else if mapping.is_prefix_implicit {
         let none = if spelling.has_cel {
             "`prefixPolicy: NoPrefix`".to_owned()
@@ -48,7 +52,9 @@ fn username(case: &Case, user: &Identity) -> Option<Finding> {
             Id::ImplicitPrefix,
             format!("with no prefix set, the issuer is put before the name: {name}"),
         );
-        let finding = finding.at(&mapping.claim).fix(format!("name that in bindings, or write {} for no prefix", none));
+        let finding = finding
+            .at(&mapping.claim)
+            .fix(format!("use that whole name in role bindings, or write {none} for no prefix"));
         Finding { assumed: case.settings.is_gke, ..finding }
     } else if mapping.prefix() == "-" {
         Finding::warning(Id::DashPrefix, format!("the prefix \"-\" is taken literally here, so the username is {name}"))
@@ -75,7 +81,10 @@ fn system_names(case: &Case, user: &Identity) -> Option<Finding> {
     };
     let fix = match mapping.claim.is_empty() || setting.is_empty() {
         true => "put a prefix before it in the expression, or refuse it with a user validation rule".to_owned(),
-        false => format!("write {}, and rename the subjects of bindings to match", spelling.set(setting, "oidc:")),
+        false => format!(
+            "write {}, and rename the subjects of bindings to match",
+            spelling.set(setting, &prefix::own(provider))
+        ),
     };
     Some(Finding::warning(Id::SystemName, format!("this token gets {what}, {power}")).at(mapping.written()).fix(fix))
 }
@@ -97,9 +106,9 @@ fn lookalikes<'a>(object: &'a Object, path: &[&'a str], found: &mut Vec<Vec<&'a 
 }
 
 fn no_groups(case: &Case) -> Option<Finding> {
-    let (provider, mapping, spelling) = (case.provider, &case.provider.groups, &case.provider.spelling);
+    let (provider, mapping) = (case.provider, &case.provider.groups);
     if nested(case.claims, &mapping.claim).is_some() {
-        return Some(dotted_path(case, &mapping.claim, mapping.prefix(), Slot::List).at(&mapping.claim));
+        return Some(dotted_path(case, "groups", &mapping.claim, mapping.prefix(), Slot::List).at(&mapping.claim));
     }
     let mut candidates = Vec::new();
     lookalikes(case.claims, &[], &mut candidates);
@@ -118,18 +127,43 @@ fn no_groups(case: &Case) -> Option<Finding> {
     };
     let seen = match candidates.is_empty() {
         true => String::new(),
-        false => format!("; these claims look like groups: {}", listed(candidates.iter().map(|path| path.join(".")))),
+        false => {
+            format!("; these claims look like groups: {}", quoted_list(candidates.iter().map(|path| path.join("."))))
+        }
     };
-    let fix = match candidates.first().map(Vec::as_slice).filter(|_| mapping.expression.text.is_empty() && !spelling.groups_claim.is_empty()) {
-        Some([name]) if mapping.prefix.is_none() => format!("write {}, with a prefix", spelling.set(spelling.groups_claim, name)),
+    let fix = way_to_groups(case, candidates.first().map(Vec::as_slice));
+    let finding =
+        Finding::warning(Id::NoGroups, format!("the user gets no groups: {why}{seen}")).at(mapping.written()).fix(fix);
+    Some(if candidates.iter().any(|path| path.len() == 1) { finding } else { case.advised(finding, Topic::Groups) })
+}
+
+/// `candidate` is the path to the claim that looks most like groups.
+fn way_to_groups(case: &Case, candidate: Option<&[&str]>) -> String {
+    let (mapping, spelling) = (&case.provider.groups, &case.provider.spelling);
+    let prefix = if mapping.is_set() { mapping.prefix().to_owned() } else { prefix::own(case.provider) };
+    match candidate {
+        _ if case.outcome.group_source == GroupSource::Graph => "put the user in a group".to_owned(),
+        _ if spelling.groups_claim.is_empty() => {
+            "pass --access-token-file, to see the groups that Microsoft Graph would give GKE".to_owned()
+        }
+        Some(path) if !mapping.expression.text.is_empty() => {
+            format!("have the expression read {}", cel::claim_path(path))
+        }
+        // Without a prefix, the provider could hand out system:masters.
+        Some([name]) if !mapping.is_set() && mapping.prefix().is_empty() => format!(
+            "write {} and {}",
+            spelling.set(spelling.groups_claim, name),
+            spelling.set(spelling.groups_prefix, &prefix)
+        ),
         Some([name]) => format!("write {}", spelling.set(spelling.groups_claim, name)),
-        Some(path) => with_expression(case, &prefixed(&cel::claim_path(path), mapping.prefix(), Slot::List), "have the provider send a top-level claim"),
-        None => "put the user in a group, and have the provider send it in the ID token, as with kubelogin's --oidc-extra-scope=groups".to_owned(),
-    };
-    let finding = Finding::warning(Id::NoGroups, format!("the user gets no groups, since {why}{seen}"))
-        .at(mapping.written())
-        .fix(fix);
-    Some(if mapping.is_set() { case.advised(finding, Topic::Groups) } else { finding })
+        Some(path) => {
+            let expression = prefixed(&cel::claim_path(path), &prefix, Slot::List);
+            with_expression(case, "groups", &expression, "have the provider send a top-level claim")
+        }
+        None => "put the user in a group, and have the provider send it in the ID token; it may take a scope, as with \
+            kubelogin's --oidc-extra-scope=groups"
+            .to_owned(),
+    }
 }
 
 fn odd_groups(case: &Case, user: &Identity) -> Option<Finding> {
@@ -149,8 +183,18 @@ fn odd_groups(case: &Case, user: &Identity) -> Option<Finding> {
                 format!("the claim is one string, and is not split at commas: the one group is {}", q(first)),
             )
             .at(&mapping.claim)
-            .fix(with_expression(case, &split, "have the provider send a JSON list"))
+            .fix(with_expression(case, "groups", &split, "have the provider send a JSON list"))
         }
+        Some("") => Finding::warning(
+            Id::NoGroups,
+            format!(
+                "the claim {} is an empty string, which the server makes into the group {}",
+                q(&mapping.claim),
+                q(first)
+            ),
+        )
+        .at(&mapping.claim)
+        .fix("have the provider send a list, an empty one for no groups"),
         _ if mapping.prefix() == "-" => Finding::warning(
             Id::DashPrefix,
             format!("\"-\" is a real prefix for groups, so one of them is {}", q(first)),

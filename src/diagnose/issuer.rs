@@ -28,7 +28,10 @@ pub fn difference(configured: &str, found: &str) -> Option<&'static str> {
         {
             "the /.well-known/openid-configuration that the server adds by itself"
         }
-        () if rest(configured) == rest(found) && !found.starts_with("https://") => "http in place of https",
+        () if rest(configured) == rest(found) && !found.contains("://") => "the https://, which is missing",
+        () if rest(configured) == rest(found) && !found.to_lowercase().starts_with("https://") => {
+            "http in place of https"
+        }
         () if rest(configured) == rest(found) => "letter case and a trailing slash",
         () if rest(configured).replace(":443", "") == rest(found).replace(":443", "") => "the port 443, written out",
         () if is_entra(configured) && is_entra(found) && host(configured) != host(found) => {
@@ -78,8 +81,11 @@ pub fn unmatched(settings: &Settings, outcome: &Outcome) -> Option<Finding> {
                     "have the provider put its https URL in iss; behind a proxy it must be told its public address"
                         .to_owned()
                 }
-                _ if provider.spelling.issuer == "tenant" => "get a v2 token from that tenant".to_owned(),
-                "the path" | "the port" | "the host" => {
+                _ if provider.spelling.issuer == "tenant" => {
+                    "log in at the configured tenant, for a v2 token".to_owned()
+                }
+                // These may be another party altogether.
+                _ if ["the path", "the port", "the host"].contains(&how) || how.starts_with("the Entra tenant") => {
                     format!("log in at the configured issuer, or if you trust the token's, write {change}")
                 }
                 _ => format!("write {change}"),

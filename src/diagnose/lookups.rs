@@ -3,15 +3,39 @@
 use super::certificates::Roots;
 use super::vendor::{self, Topic, Vendor};
 use super::{Case, documents, network};
-use crate::finding::words::{q, quoted_list, shortened};
+use crate::finding::words::{q, quoted_list};
 use crate::finding::{Finding, Id};
 use crate::go::json::{Json, Object};
-use crate::replay::MAX_GROUP_CHARACTERS;
 use crate::replay::fault::{Distributed, DistributedProblem, Fault, Lookup};
-use crate::replay::issuer::Fetched;
+use crate::replay::issuer::{Fetched, Issuer};
+use crate::replay::{MAX_GROUP_CHARACTERS, has_overage};
+use crate::settings::provider::Provider;
 
-pub fn overage(case: &Case) -> Finding {
-    let message = "the token has an overage mark in place of its groups, as Entra sends for a user in more than 200";
+/// Why a user has no groups although the token says where they are.
+pub fn unfollowed(case: &Case) -> Option<Finding> {
+    let mapping = &case.provider.groups;
+    let read = mapping.expression.program.as_ref().map_or(vec![mapping.claim.value.clone()], |it| it.claims_read());
+    let names = case.claims.get("_claim_names").and_then(Json::as_object);
+    let distributed = read.iter().filter(|claim| case.claims.get(claim).is_none()).find_map(|claim| {
+        let source = case.claims.get("_claim_sources")?.as_object()?.get(names?.text(claim)?)?.as_object()?;
+        Some((claim, source))
+    });
+    let why = match distributed {
+        Some((_, source)) if source.get("endpoint").is_none() => {
+            "is aggregated, as a JWT in _claim_sources, and the server ignores such sources"
+        }
+        Some((_, source)) if source.get("access_token").is_some() && !case.settings.is_gke => {
+            "is distributed, and the server follows _claim_names only for a claim mapping, not for an expression"
+        }
+        _ => return (has_overage(case.claims) && read.iter().any(|claim| claim == "groups")).then(|| overage(case)),
+    };
+    let message = format!("the user gets no groups: the claim {} {why}", q(distributed?.0));
+    let finding = Finding::warning(Id::DistributedClaim, message).at(mapping.written());
+    Some(finding.fix("have the provider put the groups in the token itself"))
+}
+
+fn overage(case: &Case) -> Finding {
+    let message = "the token has an overage mark in place of its groups; Entra sends one, in _claim_names or hasgroups, for a user in more than 200";
     let fix = match case.settings.is_gke {
         true => "replace the oidc entry with an azureAD one, which asks Microsoft Graph, or send fewer groups",
         false => "send fewer groups, or map app roles instead; the server cannot ask Microsoft Graph",
@@ -80,7 +104,9 @@ pub fn gke(case: &Case, lookup: &Lookup) -> Option<Finding> {
     let source = if uses_graph { "Microsoft Graph" } else { "the userinfo endpoint" };
     let (id, message, fix) = match lookup {
         Lookup::OverageUnderOidc => {
-            return Some(overage(case).fix("remove this oidc entry, which shuts out the azureAD one"));
+            return Some(
+                overage(case).at(&case.provider.at).fix("remove this oidc entry, which shuts out the azureAD one"),
+            );
         }
         Lookup::Userinfo(fetched) => return Some(refusal(case, fetched, "the user's claims")?.assumed()),
         Lookup::Graph(fetched) => return refusal(case, fetched, "the user's groups"),
@@ -94,11 +120,7 @@ pub fn gke(case: &Case, lookup: &Lookup) -> Option<Finding> {
             format!("GKE takes this user's groups from {source}, which needs an access token"),
             "pass the access token of the same login with --access-token-file",
         ),
-        Lookup::NoUserinfoEndpoint => (
-            Id::LookupFailed,
-            "enableAccessToken is on, and the discovery document has no userinfo_endpoint".to_owned(),
-            "write `enableAccessToken: false`",
-        ),
+        Lookup::NoUserinfoEndpoint => return lacks_userinfo(case.provider, case.outcome.issuer?),
         Lookup::OtherUser(subject) => (
             Id::LookupFailed,
             format!("the access token is for another subject, {}", q(subject)),
@@ -117,9 +139,15 @@ pub fn gke(case: &Case, lookup: &Lookup) -> Option<Finding> {
             "filter the groups claim at the provider, down to those that bindings use",
         ),
     };
-    let assumed =
-        matches!(lookup, Lookup::TooManyGroups { .. } | Lookup::NoUserinfoEndpoint | Lookup::GraphNamesHidden);
+    let assumed = matches!(lookup, Lookup::TooManyGroups { .. } | Lookup::GraphNamesHidden);
     Some(Finding { assumed, ..Finding::error(id, message).at(&case.provider.at).fix(fix) })
+}
+
+pub fn lacks_userinfo(provider: &Provider, issuer: &Issuer) -> Option<Finding> {
+    (provider.gke()?.uses_userinfo && issuer.document()?.userinfo_url.is_empty()).then(|| {
+        let message = "enableAccessToken is on, and the discovery document has no userinfo_endpoint";
+        Finding::warning(Id::LookupFailed, message).at(&provider.at).fix("write `enableAccessToken: false`").assumed()
+    })
 }
 
 fn refusal(case: &Case, fetched: &Fetched<Object>, what: &str) -> Option<Finding> {
@@ -130,9 +158,8 @@ fn refusal(case: &Case, fetched: &Fetched<Object>, what: &str) -> Option<Finding
     let error = body.as_ref().and_then(|body| body.as_object()?.get("error"));
     let code = error.and_then(|error| error.as_str().or_else(|| error.as_object()?.text("code")));
     finding.id = Id::LookupFailed;
-    finding.message.extend(
-        code.filter(|code| code.len() < 40 && !code.contains(' ')).map(|code| format!(" ({})", shortened(code, 40))),
-    );
+    let is_word = |code: &&str| code.len() < 40 && code.chars().all(|c| c.is_ascii_alphabetic() || c == '_');
+    finding.message.extend(code.filter(is_word).map(|code| format!(" ({code})")));
     match response.status {
         401 => finding.fix = "pass a fresh access token from the same login, issued for this service".to_owned(),
         403 => {
@@ -140,6 +167,7 @@ fn refusal(case: &Case, fetched: &Fetched<Object>, what: &str) -> Option<Finding
                 .to_owned()
         }
         429 => finding.fix = "try again later, or raise --timeout to wait out the throttling".to_owned(),
+        500.. => finding.fix = "try again once the service is well".to_owned(),
         _ => {}
     }
     Some(finding)

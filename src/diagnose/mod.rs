@@ -1,5 +1,6 @@
 //! Outcomes to findings, a file for each topic.
 
+mod assumed;
 mod audience;
 mod certificates;
 mod claims;
@@ -12,6 +13,7 @@ pub mod live;
 mod lookups;
 mod network;
 mod nvke;
+mod prefix;
 pub mod roles;
 mod safety;
 mod signature;
@@ -93,9 +95,11 @@ pub fn explain(
         match fault {
             Fault::Settings(_) => findings.extend(by_severity(settings.findings.clone())),
             Fault::NoCredential => findings.append(&mut remarks),
+            // The claims that name its source are already reported as faulty.
+            Fault::Distributed(_) if findings.iter().any(|it: &Finding| it.id == Id::DistributedClaim) => {}
             _ => findings.extend(finding(authenticator, credential, outcome, fault)),
         }
-        titles.push(findings.get(before).map_or("", |first: &Finding| first.id.title()));
+        titles.push(findings.get(before).or(findings.last()).map_or("", |first: &Finding| first.id.title()));
         findings[before..].iter_mut().for_each(|it| it.unverified = is_unverified && fault.step() > Step::Signature);
     }
     if !matches!(outcome.faults().first(), Some(Fault::Settings(_))) {
@@ -105,15 +109,19 @@ pub fn explain(
         let about_user = identity::review(&case).into_iter().map(|it| Finding { unverified: is_unverified, ..it });
         remarks.extend(about_user.chain(time::review(&case)).chain(expression::other_versions(&case)));
         remarks.extend(outcome.issuer.into_iter().flat_map(|issuer| safety::of_fetching(case.provider, issuer)));
-        remarks.extend(nvke::drift(case.provider));
+        remarks.extend(nvke::drift(&case));
     }
     if matches!(credential, Credential::Claims(_)) {
         let finding =
             Finding::note(Id::NoSignatureChecked, "these are claims without a token, so no signature was checked");
         remarks.push(finding.fix("run `tokenwhy check` to try the issuer and its keys"));
     }
-    remarks.extend(assumptions(settings));
+    remarks.extend(assumed::behaviour(settings, outcome.provider));
     remarks.retain(|remark| !findings.iter().any(|finding| finding.message == remark.message));
+    if outcome.faults().iter().any(|fault| matches!(fault, Fault::SlashUnsure(_))) {
+        // The fault has said all there is to say about that slash.
+        remarks.retain(|remark| remark.id != Id::InvalidUrl);
+    }
     findings.extend(by_severity(remarks));
     Explanation {
         verdict: outcome.verdict(),
@@ -127,17 +135,6 @@ pub fn explain(
         live: None,
         roles: None,
     }
-}
-
-fn assumptions(settings: &Settings) -> Option<Finding> {
-    settings.is_gke.then(|| {
-        Finding::note(
-            Id::GkeAssumed,
-            "GKE does not document its token checks or default prefixes; kube-apiserver's are used",
-        )
-        .fix("confirm the verdict with --live")
-        .assumed()
-    })
 }
 
 pub fn by_severity(mut findings: Vec<Finding>) -> Vec<Finding> {

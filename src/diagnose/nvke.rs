@@ -1,10 +1,10 @@
 //! What is particular to NVKE: reserved names, the shared provider, and clusters that differ from their values.
 
-use super::Case;
+use super::{Case, prefix};
 use crate::finding::words::{q, quoted_list};
 use crate::finding::{Finding, Id};
-use crate::replay::fault::Target;
-use crate::settings::provider::{Platform, Provider, ReservedNames};
+use crate::replay::fault::{Step, Target};
+use crate::settings::provider::{Platform, ReservedNames};
 
 pub fn reserved(case: &Case, target: Target) -> Option<Finding> {
     let Target::UserRule(rule) = target else { return None };
@@ -33,15 +33,16 @@ pub fn reserved(case: &Case, target: Target) -> Option<Finding> {
         ReservedNames::Prefixes(_) => format!("NVKE refuses every {noun} that starts with {}", q(matched)),
     };
     let at = mapping.prefix.as_ref().filter(|prefix| !prefix.is_empty()).unwrap_or(&mapping.claim);
-    let fix = format!("write {}, or {otherwise}", provider.spelling.set(setting, &format!("{}:", provider.name)));
+    let fix = format!("write {}, or {otherwise}", provider.spelling.set(setting, &prefix::own(provider)));
     Some(Finding::error(id, format!("the {noun} {} is reserved: {why}", q(name))).at(at).fix(fix))
 }
 
 pub fn trust_domain_unknown(name: &str) -> Finding {
-    let message = format!(
-        "NVKE refuses {} if it lies in the fleet's SPIFFE trust domain, which these settings do not name",
-        q(name)
-    );
+    let condition = match name.starts_with("spiffe://") {
+        true => "if it lies in the fleet's",
+        false => "as a bound user if the fleet has a",
+    };
+    let message = format!("NVKE refuses {} {condition} SPIFFE trust domain, which these settings do not name", q(name));
     Finding::warning(Id::PartialValues, message).fix("pass --trust-domain")
 }
 
@@ -64,8 +65,8 @@ pub fn other_cluster(case: &Case, found: &[&str]) -> Finding {
     .fix(format!("request the token with the audience {own}"))
 }
 
-pub fn drift(provider: &Provider) -> Option<Finding> {
-    let (message, fix) = match provider.platform {
+pub fn drift(case: &Case) -> Option<Finding> {
+    let (message, fix) = match case.provider.platform {
         Platform::NvkeFleet { .. } => (
             "a cluster keeps the providers it was created with, and has none if that was before Kubernetes 1.34",
             "after a change, restart the controller and create the cluster anew; --live shows what one really does",
@@ -76,5 +77,7 @@ pub fn drift(provider: &Provider) -> Option<Finding> {
         ),
         _ => return None,
     };
-    Some(Finding::note(Id::ClusterMayDiffer, message).fix(fix))
+    let is_unreachable = matches!(case.outcome.step(), Some(Step::Discovery | Step::Keys));
+    let unchecked = "NVKE never checks that the control-plane nodes can reach discovery and jwks_uri";
+    Some(Finding::note(Id::ClusterMayDiffer, message).fix(fix).noting(is_unreachable.then_some(unchecked)))
 }

@@ -1,5 +1,7 @@
 //! Settings that work, and should worry whoever runs the cluster.
 
+use super::certificates::Roots;
+use super::prefix;
 use crate::cel::Input;
 use crate::finding::words::{duration, moment, q};
 use crate::finding::{Finding, Id};
@@ -8,7 +10,7 @@ use crate::identity::Identity;
 use crate::replay::documents::{Connection, Exchange};
 use crate::replay::issuer::Issuer;
 use crate::settings::Settings;
-use crate::settings::provider::{Expression, Mapping, Origin, Platform, Provider};
+use crate::settings::provider::{Expression, GroupFormat, Mapping, Origin, Platform, Provider};
 use crate::settings::spelling::short;
 
 const EXPIRY_NOTICE: i64 = 21 * 86_400;
@@ -44,7 +46,13 @@ pub fn of_fetching(provider: &Provider, issuer: &Issuer) -> Vec<Finding> {
             .at(&provider.issuer)
             .fix(fix)
         });
-    plain.into_iter().chain(what_if).collect()
+    let private_key = authority.pem.contains("PRIVATE KEY-----").then(|| {
+        let message = format!("{} holds a private key, which the server does not need", Roots::of(provider).name);
+        Finding::warning(Id::PrivateKeyInBundle, message)
+            .at(&authority.pem)
+            .fix("take it out, and replace the key, since whoever can read these settings has it")
+    });
+    plain.into_iter().chain(what_if).chain(private_key).collect()
 }
 
 pub fn near_expiry(issuer: &Issuer, now: i64) -> Vec<Finding> {
@@ -99,6 +107,10 @@ impl Part {
 
     /// Whether some token from this provider could end up with `name`, past its own user rules.
     fn can_mint(self, provider: &Provider, name: &str) -> bool {
+        // Entra chooses the IDs of groups.
+        if self == Self::Groups && provider.gke().is_some_and(|entry| entry.graph == Some(GroupFormat::Id)) {
+            return false;
+        }
         let mapping = self.of(provider);
         let tails = name.match_indices([':', '#']).map(|(at, _)| &name[at + 1..]);
         let is_made = match mapping.expression.program {
@@ -139,7 +151,7 @@ pub fn of_mappings(settings: &Settings) -> Vec<Finding> {
             let fix = match mapping.expression.text.is_empty() && !setting.is_empty() {
                 true => format!(
                     "give it a prefix of its own, such as {}, and rename the subjects of bindings to match",
-                    spelling.set(setting, "oidc:")
+                    spelling.set(setting, &prefix::own(provider))
                 ),
                 false if setting.is_empty() => {
                     "make sure that nobody can choose such a name at the provider".to_owned()

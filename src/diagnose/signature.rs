@@ -11,10 +11,17 @@ use crate::trust::key_set::Key;
 
 pub fn algorithm(case: &Case, name: &str) -> Finding {
     let (allowed, spelling) = (&case.provider.algorithms, &case.provider.spelling);
-    let signed = if name.is_empty() { "names no algorithm".to_owned() } else { format!("is signed with {}", q(name)) };
+    let signed = match name {
+        "" => "has no alg in its header".to_owned(),
+        "none" => "is unsigned, with the algorithm \"none\"".to_owned(),
+        _ => format!("is signed with {}", q(name)),
+    };
     let fix = match (Scheme::of_jws(name), spelling.algorithms) {
         (None, _) if name.starts_with("HS") => {
             "have the provider sign with a key pair, as RS256; the server cannot check a shared secret".to_owned()
+        }
+        (None, _) if Scheme::of_jws(&name.to_uppercase()).is_some() => {
+            format!("have the provider write alg in upper case, as {}", name.to_uppercase())
         }
         (None, _) | (_, "") => "have the provider sign with RS256".to_owned(),
         (_, "signingAlgs") => format!("add {name} to signingAlgs"),
@@ -24,7 +31,7 @@ pub fn algorithm(case: &Case, name: &str) -> Finding {
         }
     };
     let finding =
-        Finding::error(Id::Algorithm, format!("the token {signed}, and the server takes only {}", listed(allowed)));
+        Finding::error(Id::Algorithm, format!("the token {signed}; the server takes only {}", listed(allowed)));
     case.advised(finding.at(allowed.first().map_or(&None, |first| &first.at)).fix(fix), Topic::Algorithm)
 }
 
@@ -55,9 +62,9 @@ pub fn unverified(case: &Case) -> Option<Finding> {
             false => (
                 Id::KeyNotPublished,
                 format!(
-                    "the token names key {}, but the key that signed it is published as {}",
+                    "the token names key {}, but the key that signed it is published {}",
                     q(&header.key_id),
-                    q(&key.id)
+                    if key.id.is_empty() { "with no kid".to_owned() } else { format!("as {}", q(&key.id)) }
                 ),
                 "have the provider use one kid in both places",
             ),
@@ -66,7 +73,7 @@ pub fn unverified(case: &Case) -> Option<Finding> {
         let published = quoted_list(keys.iter().map(|key| &key.id));
         (
             Id::KeyNotPublished,
-            format!("the token names key {}, and the issuer publishes only {published}", q(&header.key_id)),
+            format!("the token's key {} is not published; the key set has only the kid {published}", q(&header.key_id)),
             "log in again, since the key has probably been rotated away; if new tokens fail too, the provider's replicas have different keys",
         )
     } else {

@@ -111,7 +111,7 @@ fn evidence(case: &Case, step: Step) -> Result<String, &'static str> {
         Step::Audience => match provider.audiences.iter().find(|wanted| registered.audiences.contains(&wanted.value)) {
             Some(shared) => Ok(shared.value.clone()),
             None if outcome.faults().iter().any(|fault| matches!(fault, Fault::Audience)) => {
-                Ok(format!("{}, and it needs {}", listed(&registered.audiences), listed(&provider.audiences)))
+                Ok(format!("{} in place of {}", listed(&registered.audiences), listed(&provider.audiences)))
             }
             None => Err(NOT_REACHED),
         },

@@ -13,7 +13,10 @@ const NOTABLE_SKEW: i64 = 30;
 fn skew(case: &Case) -> Option<String> {
     let lead = case.outcome.issuer?.clock_lead().filter(|lead| lead.abs() >= NOTABLE_SKEW)?;
     let side = if lead > 0 { "ahead of" } else { "behind" };
-    Some(format!("the issuer's clock is {} {side} this machine's, by its Date header", duration(lead)))
+    Some(format!(
+        "there is clock skew: the issuer's clock is {} {side} this machine's, by its Date header",
+        duration(lead)
+    ))
 }
 
 fn with_skew(mut finding: Finding, case: &Case) -> Finding {
@@ -36,7 +39,7 @@ pub fn expired(case: &Case) -> Finding {
     };
     let life = registered.issued.and_then(|issued| expiry.checked_sub(issued)).filter(|&life| life > 0);
     let finding = Finding::error(Id::TokenExpired, message)
-        .fix("log in again; to renew tokens unasked, the client needs the scope offline_access")
+        .fix("log in again; for the client to refresh tokens by itself, ask for the scope offline_access")
         .noting(life.map(|life| format!("it was issued for {}; --at judges it at an earlier time", duration(life))));
     with_skew(case.advised(finding, Topic::Expiry), case)
 }
@@ -51,7 +54,7 @@ pub fn not_yet_valid(case: &Case) -> Finding {
         .fix("have the provider send seconds");
     }
     let message = format!(
-        "the token is not valid for another {}, and the server allows {NOT_BEFORE_LEEWAY} s",
+        "the token is not valid for another {}; the server allows nbf to be {NOT_BEFORE_LEEWAY} s ahead",
         duration(start.saturating_sub(case.now))
     );
     let finding = Finding::error(Id::TokenNotYetValid, message)

@@ -89,6 +89,8 @@ impl Vendor {
             (Dex, Audience) => {
                 "in Dex, list this client in trustedPeers and ask for the scope audience:server:client_id:CLIENT"
             }
+            (Authentik, Issuer) => "Authentik's issuer ends in a slash",
+            (Auth0, Issuer) => "Auth0's issuer ends in a slash",
             (Authentik, Algorithm) => "in Authentik, choose a Signing Key for the provider, and no Encryption Key",
             (Authentik, EmailVerified) => {
                 "in Authentik, replace the email scope mapping, which sends false by default since 2025.10"

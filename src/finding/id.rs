@@ -39,6 +39,7 @@ ids! {
     InvalidValue "invalid-value" "a value is not allowed",
     InvalidUrl "invalid-url" "a URL is not allowed",
     InvalidBundle "invalid-bundle" "the CA bundle is unreadable",
+    PrivateKeyInBundle "private-key-in-bundle" "the CA bundle holds a private key",
     TooManyProviders "too-many-providers" "too many providers",
     UnknownFlag "unknown-flag" "unknown flag or stray argument",
     FlagRepeated "flag-repeated" "a flag is given twice",

@@ -9,12 +9,22 @@ pub use id::Id;
 
 use crate::source::Location;
 
+const LONGEST_SUMMARY: usize = 76;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
     Warning,
     Note,
+}
+
+/// The program that acts on a setting, and in whose words a refusal comes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reader {
+    Server,
+    Controller,
+    Chart,
 }
 
 #[derive(Clone, Debug)]
@@ -31,12 +41,24 @@ pub struct Finding {
     pub assumed: bool,
     /// It follows from claims whose signature did not verify.
     pub unverified: bool,
+    pub reader: Reader,
 }
 
 impl Finding {
     pub fn new(severity: Severity, id: Id, message: impl Into<String>) -> Self {
         let (message, fix) = (message.into(), String::new());
-        Self { id, severity, message, fix, at: None, notes: vec![], drawing: vec![], assumed: false, unverified: false }
+        Self {
+            id,
+            severity,
+            message,
+            fix,
+            at: None,
+            notes: vec![],
+            drawing: vec![],
+            assumed: false,
+            unverified: false,
+            reader: Reader::Server,
+        }
     }
 
     pub fn error(id: Id, message: impl Into<String>) -> Self {
@@ -71,6 +93,19 @@ impl Finding {
 
     pub fn assumed(self) -> Self {
         Self { assumed: true, ..self }
+    }
+
+    pub fn by(self, reader: Reader) -> Self {
+        Self { reader, ..self }
+    }
+
+    /// The message's first clause, which has the values, or else the title if that is too long for a headline.
+    pub fn summary(&self) -> &str {
+        let is_unquoted = |&end: &usize| self.message[..end].matches('"').count().is_multiple_of(2);
+        let breaks = self.message.match_indices([':', ';']).map(|(at, _)| at);
+        let end = breaks.filter(|at| self.message[at + 1..].starts_with(' ')).take(20).find(is_unquoted);
+        let clause = &self.message[..end.unwrap_or(self.message.len())];
+        if clause.len() <= LONGEST_SUMMARY { clause } else { self.id.title() }
     }
 }
 

@@ -32,6 +32,11 @@ pub fn quoted_list(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     listed(items.into_iter().map(|item| q(item.as_ref())))
 }
 
+/// `"a" or "b"`
+pub fn either(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    items.into_iter().take(LONGEST_LIST).map(|item| q(item.as_ref())).collect::<Vec<_>>().join(" or ")
+}
+
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

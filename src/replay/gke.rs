@@ -9,6 +9,7 @@ use super::fault::{Fault, Lookup};
 use super::issuer::{Defect, Fetched, Issuer};
 use crate::go::json::{Json, Object};
 use crate::settings::provider::{Gke, GroupFormat, Provider};
+use crate::token::jwt::Jwt;
 
 /// Authentication fails when the group names together reach this length.
 pub const MAX_GROUP_CHARACTERS: usize = 170_000;
@@ -90,7 +91,9 @@ fn userinfo(
     if characters >= MAX_GROUP_CHARACTERS {
         return Err(Lookup::TooManyGroups { count: groups.len(), characters });
     }
-    for name in [&*provider.username.claim, &provider.groups.claim] {
+    // An address and its email_verified must come from the same place.
+    let verification = answer.get("email").map(|_| "email_verified");
+    for name in [&*provider.username.claim, &provider.groups.claim].into_iter().chain(verification) {
         claims.0.extend(answer.get(name).map(|value| (name.to_owned(), value.clone())));
     }
     Ok(if answer.get(&provider.groups.claim).is_some() { GroupSource::Userinfo } else { GroupSource::Token })
@@ -102,6 +105,11 @@ fn graph(
     format: GroupFormat,
     claims: &mut Object,
 ) -> Result<GroupSource, Lookup> {
+    // Graph answers for whoever the access token is for. Entra's are usually JWTs, which say who that is.
+    let holder = Jwt::parse(bearer).ok().and_then(|(_, held)| held.text("oid").map(str::to_owned));
+    if let Some(other) = holder.filter(|holder| claims.text("oid").is_some_and(|own| own != holder)) {
+        return Err(Lookup::OtherUser(other));
+    }
     let (mut groups, mut next) = (Vec::new(), Some(format!("{GRAPH}v1.0/me/transitiveMemberOf")));
     while let Some(url) = next {
         let exchange = match url.starts_with(GRAPH) {

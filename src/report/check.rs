@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::page::refusal;
 use super::{Page, json};
 use crate::diagnose::health::{Health, Stage};
 use crate::diagnose::steps::Status;
@@ -18,9 +19,16 @@ pub fn text(health: &Health, mut page: Page) -> String {
         Verdict::Accepted => {
             ("OK", format!("{working} of {total} working from this machine, {}", counted(warnings, "warning")))
         }
+        Verdict::Rejected if health.is_failed_by_warnings => (
+            "FAILED",
+            format!(
+                "{working} of {total} working from this machine, but --strict counts {}",
+                counted(warnings, "warning")
+            ),
+        ),
         Verdict::Rejected => ("FAILED", format!("{working} of {total} working from this machine: {cause}")),
         Verdict::Unknown => ("UNKNOWN", format!("{working} of {total} known to work from this machine: {cause}")),
-        Verdict::InvalidConfig => ("INVALID CONFIG", format!("these settings would not take effect: {cause}")),
+        Verdict::InvalidConfig => ("INVALID CONFIG", refusal(&health.findings, health.server_error.as_deref())),
     };
     page.marked(Status::of(health.verdict), word, &format!("  {rest}"));
     page.gap();

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::page::refusal;
 use super::{Page, json};
 use crate::cluster::Answer;
 use crate::diagnose::Explanation;
@@ -40,10 +41,12 @@ pub fn text(explanation: &Explanation, mut page: Page) -> String {
 
 fn headline(explanation: &Explanation, page: &mut Page) {
     let by = explanation.provider.as_ref().map_or(String::new(), |name| format!("by {name}"));
-    let cause = explanation.findings.first().map_or("", |finding| finding.id.title());
+    let cause = explanation.findings.first().map_or("", |finding| finding.summary());
     let (word, rest) = match (&explanation.user, explanation.verdict) {
         (Some(user), _) => ("ACCEPTED", format!("{by} as {}", q(&user.username))),
-        (_, Verdict::InvalidConfig) => ("INVALID CONFIG", format!("these settings would not take effect: {cause}")),
+        (_, Verdict::InvalidConfig) => {
+            ("INVALID CONFIG", refusal(&explanation.findings, explanation.server_error.as_deref()))
+        }
         (_, Verdict::Unknown) => ("UNKNOWN", format!("at {}: {cause}", explanation.step.unwrap_or(Step::Settings))),
         _ if by.is_empty() => ("REJECTED", cause.to_owned()),
         _ => ("REJECTED", format!("{by}: {cause}")),

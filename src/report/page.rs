@@ -4,7 +4,7 @@ use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::diagnose::steps::Status;
-use crate::finding::{Finding, Severity};
+use crate::finding::{Finding, Id, Reader, Severity};
 use crate::source::Excerpt;
 use crate::source::secrecy::{escape, scrub};
 
@@ -15,6 +15,18 @@ pub struct Page {
 
 pub fn clean(text: &str) -> String {
     escape(&scrub(text)).into_owned()
+}
+
+/// What becomes of settings that are refused, for a headline.
+pub fn refusal(findings: &[Finding], server_error: Option<&str>) -> String {
+    let Some(first) = findings.first() else { return String::new() };
+    let outcome = match first.reader {
+        Reader::Server if server_error.is_none() => "these settings would not take effect",
+        Reader::Server => "the server would not start",
+        Reader::Controller => "NVKE's controller would refuse these settings",
+        Reader::Chart => "Helm would refuse these values",
+    };
+    format!("{outcome}: {}", first.id.title())
 }
 
 impl Page {
@@ -98,16 +110,18 @@ impl Page {
         finding.drawing.iter().for_each(|line| self.line(&format!("{:margin$} | {line}", "")));
 
         let flags = [
-            finding.assumed.then_some("assumed: the vendor does not document this"),
+            (finding.assumed && finding.id != Id::GkeAssumed).then_some("assumed: the vendor does not document this"),
             finding.unverified.then_some("unverified: this follows from claims whose signature has not verified"),
         ];
         let fix = (!finding.fix.is_empty()).then(|| format!("fix: {}", finding.fix));
         // A CEL error goes on to draw the expression, which the excerpt has already done.
+        let speaker = match finding.reader {
+            Reader::Server => "the server logs",
+            Reader::Controller => "the controller logs",
+            Reader::Chart => "Helm says",
+        };
         let logged = server_error.map(|words| {
-            format!(
-                "the server logs: {}",
-                crate::finding::words::shortened(words.split("\n |").next().unwrap_or(words), 400)
-            )
+            format!("{speaker}: {}", crate::finding::words::shortened(words.split("\n |").next().unwrap_or(words), 400))
         });
         let notes = finding.notes.iter().map(|note| format!("note: {note}"));
         for line in fix.into_iter().chain(notes).chain(flags.into_iter().flatten().map(str::to_owned)).chain(logged) {

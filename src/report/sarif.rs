@@ -30,8 +30,12 @@ fn result(finding: &Finding, file: &str) -> Value {
     let at = finding.at.as_ref().map_or(Position { file: file.to_owned(), line: 1, column: 1 }, |at| at.position());
     let path = utf8_percent_encode(at.file.trim_start_matches("./"), ESCAPED_IN_PATH);
     let uri = format!("{}{path}", if at.file.starts_with('/') { "file://" } else { "" });
+    let mut parts = vec![finding.message.clone()];
+    parts.extend((!finding.fix.is_empty()).then(|| format!("Fix: {}", finding.fix)));
+    parts.extend(finding.notes.iter().map(|note| format!("Note: {note}")));
+    parts.extend(finding.assumed.then(|| "Assumed: the vendor does not document this".to_owned()));
     // Viewers read [text](target) in a message as a link.
-    let text = scrub(&format!("{}. Fix: {}", finding.message, finding.fix)).replace("](", "\\](");
+    let text = scrub(&parts.join(". ")).replace("](", "\\](");
     json!({
         "ruleId": finding.id.name(),
         "level": finding.severity,

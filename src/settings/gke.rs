@@ -71,7 +71,7 @@ pub fn read(document: &Node, settings: &mut Settings) {
             _ => {
                 let kind =
                     entry.entries().iter().find(|(_, value)| value.is_map()).map_or("empty", |(key, _)| key.scalar());
-                let message = format!("{} ({kind}) is skipped: it is not a JWT provider", q(entry.str("name")));
+                let message = format!("the {kind} entry {} is skipped: it is not a JWT provider", q(entry.str("name")));
                 settings
                     .remark(Finding::note(Id::EntrySkipped, message).fix("nothing, unless the token is meant for it"));
                 settings
@@ -96,7 +96,7 @@ pub fn check_bundles(settings: &mut Settings) {
 
 fn check_name(entry: &Node, settings: &mut Settings) {
     let name = entry.text("name");
-    let is_plain = name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-');
+    let is_plain = name.chars().skip(1).all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-');
     if !(is_plain && name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.len() <= 40 && !name.ends_with('-')) {
         let finding = Finding::warning(Id::InvalidValue, format!("the name {} breaks GKE's rule for names", q(&name)));
         let fix = "use a letter, then up to 39 lower-case letters, digits or hyphens, not ending in a hyphen";
@@ -172,7 +172,7 @@ fn azure_provider(entry: &Node, azure: &Node, settings: &mut Settings) -> Provid
         settings.refuse(finding.at(&format).fix("use ID or NAME"), None);
     }
     let graph = Some(if &*format == "NAME" { GroupFormat::Name } else { GroupFormat::Id });
-    let issuer = Text::new(format!("{ENTRA}{tenant}/v2.0"), &tenant.at);
+    let issuer = Text::new(format!("{ENTRA}{}/v2.0", tenant.to_lowercase()), &tenant.at);
     Provider {
         platform: Platform::Gke(Gke { graph, ..platform(entry, &issuer) }),
         audiences: vec![azure.text("clientID")],

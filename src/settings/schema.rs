@@ -30,6 +30,7 @@ pub struct Deviation {
 
 struct Walk {
     root: &'static Shape,
+    root_path: String,
     version: Version,
     /// YAML reaches the server's decoder as JSON with sorted keys.
     sorts_keys: bool,
@@ -43,7 +44,7 @@ pub fn deviations(
     version: Version,
     sorts_keys: bool,
 ) -> Vec<Deviation> {
-    let mut walk = Walk { root: shape, version, sorts_keys, found: Vec::new() };
+    let mut walk = Walk { root: shape, root_path: path.to_owned(), version, sorts_keys, found: Vec::new() };
     walk.visit(node, shape, path);
     walk.found
 }
@@ -88,7 +89,7 @@ impl Walk {
 
     fn unknown(&mut self, key: &Node, fields: Fields, path: String) {
         let (name, names) = (key.scalar(), fields.iter().map(|(name, _)| *name));
-        let fix = match (closest(name, names.clone()), home_of(name, self.root, "")) {
+        let fix = match (closest(name, names.clone()), home_of(name, self.root, &self.root_path)) {
             (Some(meant), _) => format!("rename it to `{meant}`"),
             (_, Some(home)) if home.is_empty() => "move it to the top level; check its indentation".to_owned(),
             (_, Some(home)) => format!("move it under {home}; check its indentation"),

@@ -3,6 +3,9 @@
 use crate::finding::words::shell;
 use crate::yaml::emit::quoted;
 
+/// NVKE refuses names and prefixes that start so.
+pub const RESERVED_PREFIXES: [&str; 5] = ["system:", "kubeadm:", "nke:", "nvke:", "nvidia:"];
+
 /// How a name and a value are put together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
@@ -148,6 +151,26 @@ impl Spelling {
             (Syntax::NamedItem, _) => format!("`- {{name: {bare}, value: {}}}`", quoted(value)),
             (Syntax::Minikube, _) => format!("`--extra-config=apiserver.{bare}={}`", shell(value)),
         }
+    }
+
+    /// How to require a claim's value, where a rule for that claim is already there.
+    pub fn require(&self, claim: &str, value: &str) -> String {
+        match (self.syntax, self.required_claims) {
+            _ if self.has_cel => format!("`requiredValue: {}`", quoted(value)),
+            (Syntax::Field, "oidcRequiredClaim") => format!("`- {}`", quoted(&format!("{claim}={value}"))),
+            (Syntax::Field, name) => format!("`{}: {}` under {name}", quoted(claim), quoted(value)),
+            (_, name) => self.set(name, &format!("{claim}={value}")),
+        }
+    }
+
+    /// How to take exactly these audiences; a dialect with room for one takes the last.
+    pub fn audiences(&self, audiences: &[&str]) -> String {
+        if !self.takes_several_audiences() {
+            return self.set(self.audience, audiences.last().unwrap_or(&""));
+        }
+        let list = audiences.iter().map(|it| quoted(it)).collect::<Vec<_>>().join(", ");
+        let place = self.audience.rsplit_once('.').map_or(String::new(), |(parent, _)| format!(" under {parent}"));
+        format!("`{}: [{list}]`{place}", short(self.audience))
     }
 
     pub fn takes_several_audiences(&self) -> bool {

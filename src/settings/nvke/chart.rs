@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::TrustDomain;
 use crate::finding::words::q;
-use crate::finding::{Finding, Id};
+use crate::finding::{Finding, Id, Reader};
 use crate::settings::Settings;
 use crate::yaml::{Node, Value};
 
@@ -29,7 +29,10 @@ pub fn check(values: &Node, domain: &TrustDomain, settings: &mut Settings) {
     let providers = values.all("oidc.providers.*");
     if let Some(sixth) = providers.get(super::controller::MAX_PROVIDERS) {
         let words = format!("oidc.providers has {} entries; at most 5 are allowed", providers.len());
-        settings.refuse(Finding::error(Id::TooManyProviders, &words).at(*sixth).fix("keep at most five"), Some(words));
+        settings.refuse(
+            Finding::error(Id::TooManyProviders, &words).at(*sixth).fix("keep at most five").by(Reader::Chart),
+            Some(words),
+        );
     }
     let variables = values.get("env").into_iter().flat_map(|env| {
         env.entries().iter().map(|(key, _)| key).chain(env.items().iter().filter_map(|item| item.get("name")))
@@ -39,13 +42,18 @@ pub fn check(values: &Node, domain: &TrustDomain, settings: &mut Settings) {
         old_key.map(|(key, _)| key).into_iter().chain(variables.filter(|it| it.scalar().starts_with("NKE_OIDC_AUTH_")))
     {
         let finding = Finding::error(Id::ChartRefuses, format!("the chart refuses the old name {}", old.scalar()));
-        settings.refuse(finding.at(old).fix("move the setting under `nvkeOIDCAuth`"), None);
+        settings.refuse(finding.at(old).fix("move the setting under `nvkeOIDCAuth`").by(Reader::Chart), None);
     }
     let is_shared_on = values.str("nvkeOIDCAuth.enabled") == "true";
     if is_shared_on && values.str("tenantAccess.enabled") == "false" {
         let finding = Finding::error(Id::ChartRefuses, "the shared provider needs tenantAccess, which is off");
-        settings
-            .refuse(finding.at(&values.text("tenantAccess.enabled")).fix("turn it on, or turn nvkeOIDCAuth off"), None);
+        settings.refuse(
+            finding
+                .at(&values.text("tenantAccess.enabled"))
+                .fix("turn it on, or turn nvkeOIDCAuth off")
+                .by(Reader::Chart),
+            None,
+        );
     }
     let written = values.text("spiffe.trustDomain");
     if written.contains([':', '/']) || written.to_lowercase() != *written {

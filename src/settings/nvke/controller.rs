@@ -1,11 +1,12 @@
 //! The checks that NVKE's controller makes before it starts, in its order and its words.
 
-use super::{Layout, TrustDomain, reserved};
-use crate::finding::{Finding, Id, Severity};
+use super::{Layout, TrustDomain};
+use crate::finding::{Finding, Id, Reader, Severity};
 use crate::go::quote;
 use crate::go::url::Url;
 use crate::settings::schema::Shape::{self, List, Map, Pairs, Switch, Text as Words};
 use crate::settings::schema::{self, TEXTS};
+use crate::settings::spelling::RESERVED_PREFIXES;
 use crate::settings::{Settings, Standing};
 use crate::source::Text;
 use crate::yaml::Node;
@@ -63,18 +64,19 @@ pub fn check(root: &Node, layout: &Layout, is_values: bool, settings: &mut Setti
         ));
     }
     for (id, at, words, fix) in mistakes {
-        settings.refuse(Finding::error(id, &words).at(&at).fix(fix), Some(controller_error(&format!("oidc: {words}"))));
+        refuse(settings, Finding::error(id, &words).at(&at).fix(fix), &format!("oidc: {words}"));
     }
 }
 
-fn controller_error(words: &str) -> String {
-    format!("Error loading configuration: invalid controller config \"config.yaml\": {words}")
+fn refuse(settings: &mut Settings, finding: Finding, words: &str) {
+    let logged = format!("Error loading configuration: invalid controller config \"config.yaml\": {words}");
+    settings.refuse(finding.by(Reader::Controller), Some(logged));
 }
 
 fn check_fields(root: &Node, is_values: bool, settings: &mut Settings) {
     let repeats = if is_values { Vec::new() } else { schema::repeats(root) };
     for (path, finding) in repeats {
-        settings.refuse(finding, Some(controller_error(&format!("duplicate field {}", quote(&path)))));
+        refuse(settings, finding, &format!("duplicate field {}", quote(&path)));
     }
     let Some(oidc) = root.get("oidc") else { return };
     for deviation in schema::deviations(oidc, &OIDC, "oidc", settings.version, false) {
@@ -83,15 +85,12 @@ fn check_fields(root: &Node, is_values: bool, settings: &mut Settings) {
             Some(words) if words.ends_with("string") && !words.contains("array") && !words.contains("object") => {
                 settings.doubt(unsure(deviation.finding, "the controller may refuse it, or take it as text"));
             }
-            Some(words) => settings.refuse(deviation.finding, Some(controller_error(&words))),
+            Some(words) => refuse(settings, deviation.finding, &words),
             // Lists go into config.yaml as they are; the chart picks the other values by name.
             None if is_values && !deviation.path.contains('[') => {
                 settings.remark(unsure(deviation.finding, "it has no effect"))
             }
-            None => settings.refuse(
-                deviation.finding,
-                Some(controller_error(&format!("unknown field {}", quote(&deviation.path)))),
-            ),
+            None => refuse(settings, deviation.finding, &format!("unknown field {}", quote(&deviation.path))),
         }
     }
 }
@@ -109,7 +108,11 @@ impl Others<'_> {
         let holder = earlier
             .or_else(|| self.shared.filter(|shared| is_same(shared)).map(|_| "managementOIDCAuth".to_owned()))?;
         let words = format!("duplicate {field} {}, already used by {holder}", quote(text.trim()));
-        Some((Id::DuplicateValue, text, words, "give each provider its own; one provider can list several audiences"))
+        let fix = match field {
+            "name" => "rename one of the two",
+            _ => "keep one provider for each issuer; it can list several audiences",
+        };
+        Some((Id::DuplicateValue, text, words, fix))
     }
 }
 
@@ -145,7 +148,7 @@ fn field_mistakes(provider: &Node, others: &Others) -> Vec<Mistake> {
         "usernameClaim",
         "name the claim that identifies a user, such as `usernameClaim: sub`",
     ));
-    for prefix in reserved::PREFIXES {
+    for prefix in RESERVED_PREFIXES {
         for field in
             ["usernamePrefix", "groupsPrefix"].into_iter().filter(|field| provider.str(field).starts_with(prefix))
         {
@@ -208,6 +211,6 @@ pub fn check_trust_domain(
     {
         let message = "SPIFFE is off, so the controller has no trust domain, and cannot render providers beside the shared provider or bound users";
         let finding = Finding::error(Id::ConflictingFields, message).at(&root.text(layout.spiffe_switch));
-        settings.refuse(finding.fix(format!("set {} to true", layout.spiffe_switch)), None);
+        settings.refuse(finding.fix(format!("set {} to true", layout.spiffe_switch)).by(Reader::Controller), None);
     }
 }

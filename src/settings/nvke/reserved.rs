@@ -5,10 +5,9 @@ use std::collections::HashSet;
 use super::TrustDomain;
 use crate::go::quote;
 use crate::settings::provider::{Reserved, ReservedNames, UserRule};
+use crate::settings::spelling::RESERVED_PREFIXES;
 use crate::source::{Source, Text};
 use crate::yaml::{self, Node};
-
-pub const PREFIXES: [&str; 5] = ["system:", "kubeadm:", "nke:", "nvke:", "nvidia:"];
 
 const SUBJECTS: [&str; 4] = [
     "capiManagerSubject",
@@ -59,7 +58,7 @@ fn users_in(node: &Node, users: &mut Vec<String>) {
 }
 
 pub fn rules(domain: &TrustDomain, users: &[String]) -> Vec<UserRule> {
-    let always = ReservedNames::Prefixes(PREFIXES.map(str::to_owned).to_vec());
+    let always = ReservedNames::Prefixes(RESERVED_PREFIXES.map(str::to_owned).to_vec());
     let spiffe = match domain {
         TrustDomain::Named(name) => Some(ReservedNames::Prefixes(vec![format!("spiffe://{name}/")])),
         _ => None,

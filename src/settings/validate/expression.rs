@@ -24,8 +24,10 @@ pub fn compile(expression: &mut Expression, slot: Slot, path: &str, name: &str, 
             Finding::warning(Id::CelUnknown, format!("tokenwhy cannot tell whether {name} compiles: {problem}"));
         return errors.doubt(finding.at(&at).fix("write that part another way, or ask the cluster with --live"));
     }
-    let suggested = || cel::suggest(text, slot, version, None).map(|better| format!("write `{}`", quoted(&better)));
-    let fix = tag_hint(text).or_else(suggested).unwrap_or("correct the underlined part".to_owned());
+    let suggested = || {
+        cel::suggest(text, slot, version, None).map(|better| format!("change the expression to `{}`", quoted(&better)))
+    };
+    let fix = tag_hint(text).or_else(suggested).unwrap_or_else(|| way_around(problem).to_owned());
     let elsewhere = Version::all().find(|&other| other > version && cel::compile(text, slot, other).is_ok());
     let earlier = || Version::all().rev().find(|&other| other < version && cel::compile(text, slot, other).is_ok());
     let mut finding = Finding::error(Id::CelCompile, format!("{name} does not compile: {problem}")).at(&at).fix(fix);
@@ -38,6 +40,33 @@ pub fn compile(expression: &mut Expression, slot: Slot, path: &str, name: &str, 
     } else {
         errors.invalid_as(&Field::new(path, name, text), text, &error.server, finding);
     }
+}
+
+/// For the mistakes that no corrected text can be offered for.
+fn way_around(problem: &str) -> &'static str {
+    const ADVICE: [(&str, &str); 10] = [
+        ("no function now()", "rules cannot read the clock; compare the token's own times, such as exp and iat"),
+        ("no function bind()", "write the value out wherever it is used; the server has no cel.bind"),
+        ("no function", "do without it; Kubernetes has CEL's string, list and set functions, but not math or base64"),
+        (
+            "the only variable is user",
+            "move the rule to claimValidationRules, or map the claim to an extra and read user.extra",
+        ),
+        (
+            "the only variable is claims",
+            "read a claim as claims.NAME, and quote text; only userValidationRules see user",
+        ),
+        (
+            "regular expression",
+            "keep to RE2's syntax, which has no lookahead or back-reference; join two tests with &&",
+        ),
+        ("a duration is text", "use only h, m and s, as in duration('24h')"),
+        ("must be a bool", "compare the value with something, using ==, in or startsWith()"),
+        ("does not work on", "give both sides one type, with string(), int() or double()"),
+        ("there is no", "convert the argument to the type that the function takes"),
+    ];
+    let advice = ADVICE.iter().find(|(words, _)| problem.contains(words));
+    advice.map_or("correct the underlined part", |(_, advice)| advice)
 }
 
 /// YAML takes an unquoted `!word` for a tag, and drops it from the value.

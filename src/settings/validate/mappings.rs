@@ -10,6 +10,7 @@ use crate::finding::{Finding, Id};
 use crate::go::domain_prefixed_path_errors;
 use crate::settings::provider::{Expression, Extra, Mapping, Provider};
 use crate::version::Feature;
+use crate::yaml::emit::quoted;
 
 pub fn check(provider: &mut Provider, path: &str, errors: &mut Errors) {
     if !provider.username.is_set() {
@@ -70,7 +71,7 @@ fn mapping(mapping: &mut Mapping, which: &str, slot: Slot, path: &str, errors: &
         }
         (false, true) if mapping.prefix.is_none() && which != "uid" => {
             let detail = "prefix is required when claim is set. It can be set to an empty string to disable prefixing";
-            let fix = "add `prefix: \"oidc:\"` beside claim, or `prefix: \"\"` for none";
+            let fix = format!("write `prefix: \"oidc:\"` under {name}; for no prefix it must still be there, as \"\"");
             errors.required(Field::new(path, &prefix_name, &mapping.claim), detail, fix);
         }
         _ => {}
@@ -93,7 +94,12 @@ fn extra(entries: &mut [Extra], path: &str, errors: &mut Errors) {
             errors.invalid_as(&field, &shown, &detail, finding.fix(OWN_DOMAIN));
         }
         if key.to_lowercase() != **key {
-            errors.invalid(Id::InvalidValue, &field, "must be lowercase", format!("write {}", q(&key.to_lowercase())));
+            errors.invalid(
+                Id::InvalidValue,
+                &field,
+                "must be lowercase",
+                format!("write `key: {}`", quoted(&key.to_lowercase())),
+            );
         }
         let domain = format!(".{}", key.split_once('/').map_or("", |(domain, _)| domain));
         if (domain.ends_with(".k8s.io") || domain.ends_with(".kubernetes.io"))
