@@ -14,6 +14,8 @@ use crate::settings::provider::{Expression, GroupFormat, Mapping, Origin, Platfo
 use crate::settings::spelling::short;
 
 const EXPIRY_NOTICE: i64 = 21 * 86_400;
+/// Bounds the claims that are made up to try an expression on.
+const MOST_MEMBERS: usize = 16;
 /// Stands for any name that a provider may send.
 const SAMPLE: &str = "someone@example.com";
 
@@ -94,14 +96,21 @@ impl Part {
         };
         let text = Json::String(sent.to_owned());
         let list = Json::Array(vec![text.clone()]);
-        let within = |inner: &Json| {
-            Json::Object(Object(["roles", "groups", "name"].map(|key| (key.to_owned(), inner.clone())).into()))
-        };
+        // Whatever member the expression selects, its name is one of the expression's own words.
+        let words = program.text().split(|c: char| !c.is_alphanumeric() && !"_-".contains(c));
+        let mut members: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+        members.sort_unstable();
+        members.dedup();
+        members.truncate(MOST_MEMBERS);
+        let within =
+            |inner: &Json| Json::Object(Object(members.iter().map(|&key| (key.to_owned(), inner.clone())).collect()));
         let claims = |value: &Json| {
             let held = |name: &str| if name == "email_verified" { Json::Bool(true) } else { value.clone() };
-            Object(program.claims_read().into_iter().map(|name| (name.clone(), held(&name))).collect())
+            Object(
+                program.claims_read().into_iter().take(MOST_MEMBERS).map(|name| (name.clone(), held(&name))).collect(),
+            )
         };
-        let shapes = [within(&list), within(&text), list, text];
+        let shapes = [within(&within(&list)), within(&list), within(&text), list, text];
         shapes.iter().flat_map(|shape| program.eval_list(Input::Claims(&claims(shape))).unwrap_or_default()).collect()
     }
 

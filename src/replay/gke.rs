@@ -117,8 +117,8 @@ fn graph(
             false => Exchange::failed(GRAPH, Failure::LeftItsHost(url)),
         };
         let mut page = object(exchange);
-        if page.value.as_ref().is_ok_and(|page| page.get("value").and_then(Json::as_array).is_none()) {
-            page.value = Err(Defect::Mistyped("the answer has no value list".to_owned()));
+        if let Some(flaw) = page.value.as_ref().ok().and_then(flaw_in_page) {
+            page.value = Err(Defect::Mistyped(flaw.to_owned()));
         }
         let Ok(answer) = &page.value else { return Err(Lookup::Graph(page.into())) };
         // Roles and administrative units are listed too.
@@ -132,6 +132,15 @@ fn graph(
     }
     claims.0.push(("groups".to_owned(), Json::Array(groups)));
     Ok(GroupSource::Graph)
+}
+
+/// Either would make a part of the list pass for the whole.
+fn flaw_in_page(page: &Object) -> Option<&'static str> {
+    match (page.get("value"), page.get("@odata.nextLink")) {
+        (Some(Json::Array(_)), None | Some(Json::Null | Json::String(_))) => None,
+        (Some(Json::Array(_)), _) => Some("@odata.nextLink is not a URL"),
+        _ => Some("the answer has no value list"),
+    }
 }
 
 /// Waits out throttling for as long as the time-out allows.

@@ -77,8 +77,11 @@ pub fn read(found: &Found, inventory: &Inventory, options: &Options, settings: &
     let has_bindings = bindings.is_some() || in_values.is_some();
     controller::check_trust_domain(root, layout, &domain, has_bindings, settings);
 
-    let values = found.values.as_ref().filter(|_| matches!(domain, TrustDomain::Named(_)));
+    // The chart binds the users that the values name only if there is a trust domain.
+    let values = found.values.as_ref().filter(|_| bindings.is_none());
+    let maybe_bound = reserved::bound_users(None, values.filter(|_| domain == TrustDomain::Unknown), &[]);
+    let values = values.filter(|_| matches!(domain, TrustDomain::Named(_)));
     let users = reserved::bound_users(bindings, values, &options.reserved_users);
     providers::add_shared(root, layout, inventory, options, settings);
-    providers::add_fleet(root, &domain, &users, settings);
+    providers::add_fleet(root, &domain, &users, &maybe_bound, settings);
 }

@@ -57,13 +57,13 @@ pub fn add_shared(root: &Node, layout: &Layout, inventory: &Inventory, options: 
     });
 }
 
-pub fn add_fleet(root: &Node, domain: &TrustDomain, users: &[String], settings: &mut Settings) {
+pub fn add_fleet(root: &Node, domain: &TrustDomain, users: &[String], maybe_bound: &[String], settings: &mut Settings) {
     // What the controller refuses never reaches a server, whose complaints would only repeat its own.
     if settings.standing == Standing::Refused {
         return settings.providers.clear();
     }
     for entry in root.all("oidc.providers.*") {
-        let provider = fleet_provider(entry, domain, users);
+        let provider = Provider { maybe_reserved: maybe_bound.to_vec(), ..fleet_provider(entry, domain, users) };
         if settings.version.has(Feature::ConfigV1) {
             settings.providers.push(provider);
             continue;

@@ -1,6 +1,6 @@
 //! A scriptable identity provider on the loopback interface. Its TLS is OpenSSL's, which the product does not use.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::io::{self, BufReader, Read, Write};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -127,13 +127,16 @@ impl Reply {
 #[derive(Default)]
 struct Script {
     routes: HashMap<String, Reply>,
+    /// Each is sent once, before the route's own reply.
+    interruptions: HashMap<String, VecDeque<Reply>>,
     requests: Vec<Head>,
 }
 
 impl Script {
     fn reply_to(&mut self, request: Head) -> Reply {
         let sent = request.header("Authorization").and_then(|value| value.strip_prefix("Bearer "));
-        let reply = match self.routes.get(request.target()) {
+        let interruption = self.interruptions.get_mut(request.target()).and_then(VecDeque::pop_front);
+        let reply = match interruption.as_ref().or(self.routes.get(request.target())) {
             None => Reply::new(404, "no such page"),
             Some(reply) if reply.bearer.is_some() && reply.bearer.as_deref() != sent => Reply::new(401, "who is this?"),
             Some(reply) => reply.clone(),
@@ -172,7 +175,11 @@ impl Provider {
 
     /// A provider under [`ROOT`] whose issuer is its [`url`](Self::url), publishing the default [`Signer`]'s key.
     pub fn working() -> Self {
-        let provider = Self::start(std::slice::from_ref(&SERVER), &Handshake::default());
+        Self::working_with(std::slice::from_ref(&SERVER))
+    }
+
+    pub fn working_with(chain: &[Certificate]) -> Self {
+        let provider = Self::start(chain, &Handshake::default());
         provider.route(DISCOVERY_PATH, Reply::json(&discovery(&provider.url(), &provider.url())));
         provider.route("/keys", Reply::json(&json!({"keys": [keys::public_jwk(&Signer::default().key)]})));
         provider
@@ -180,6 +187,10 @@ impl Provider {
 
     pub fn route(&self, target: &str, reply: Reply) {
         self.script.lock().unwrap().routes.insert(target.into(), reply);
+    }
+
+    pub fn route_once(&self, target: &str, reply: Reply) {
+        self.script.lock().unwrap().interruptions.entry(target.into()).or_default().push_back(reply);
     }
 
     pub fn requests(&self) -> Vec<Head> {
