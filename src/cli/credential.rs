@@ -74,19 +74,15 @@ fn from_text(source: &Arc<Source>) -> Result<Acquired, BadInput> {
 fn claims(path: &Path) -> Result<Object, BadInput> {
     let source = read::text(path, read::TOKEN.of("claims"))?;
     let as_yaml = || crate::yaml::parse(&source).documents.first().map(|document| document.to_json());
-    match Json::parse(source.text.as_bytes()).ok().or_else(as_yaml) {
-        // Some decoders print the header and the claims side by side.
-        Some(Json::Object(object)) => Ok(object
-            .get("payload")
-            .and_then(Json::as_object)
-            .filter(|_| object.get("iss").is_none())
-            .unwrap_or(&object)
-            .clone()),
-        _ => Err(BadInput(format!(
-            "expected decoded claims, as one JSON object, in {}; a token goes in --token-file",
-            source.name
-        ))),
-    }
+    let json = Json::parse(source.text.as_bytes()).ok().or_else(as_yaml);
+    let object = json.as_ref().and_then(Json::as_object);
+    // Some decoders print the header and the claims side by side.
+    let payload = object.and_then(|object| object.get("payload")).and_then(Json::as_object);
+    let is_claims = |object: &&Object| ["iss", "aud", "exp", "sub"].iter().any(|name| object.get(name).is_some());
+    object.into_iter().chain(payload).find(is_claims).cloned().ok_or_else(|| {
+        let name = &source.name;
+        BadInput(format!("expected decoded claims, such as iss, aud and exp, in {name}; a token goes in --token-file"))
+    })
 }
 
 /// The token is left exactly as kubectl would send it.

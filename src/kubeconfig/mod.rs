@@ -72,7 +72,7 @@ impl Kubeconfig {
     fn file(source: &Arc<Source>, path: &Path) -> Result<Entry, BadInput> {
         let stream = yaml::parse(source);
         match (stream.documents.into_iter().find(Node::is_map), stream.error) {
-            (Some(node), _) => Ok(Entry { node, folder: path.parent().unwrap_or(path).into() }),
+            (Some(node), None) => Ok(Entry { node, folder: path.parent().unwrap_or(path).into() }),
             (_, Some(error)) => {
                 Err(BadInput(format!("the kubeconfig is broken at {}: {}", error.at.position(), error.message)))
             }
@@ -133,7 +133,7 @@ impl Context {
         let from_file = field("tokenFile")
             .map(|path| user.read(&path).map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned()));
         let (token, source) = match (from_file, field("token")) {
-            (Some(Ok(token)), _) => (Some(token), "tokenFile"),
+            (Some(Ok(token)), _) if !token.is_empty() => (Some(token), "tokenFile"),
             (_, Some(token)) => (Some(token), "token"),
             (Some(Err(error)), _) => return Err(error),
             _ => (field("auth-provider.config.id-token"), "auth-provider id-token"),

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::Entry;
 use crate::finding::words::q;
-use crate::source::read;
-use crate::yaml::Node;
+use crate::source::{Source, read};
+use crate::yaml::{self, Node};
 
 const VERSIONS: [&str; 2] = ["client.authentication.k8s.io/v1", "client.authentication.k8s.io/v1beta1"];
 
@@ -76,12 +76,14 @@ fn cluster_info(cluster: &Entry) -> Result<Value, String> {
 }
 
 fn answer(output: &[u8], version: &str) -> Result<Answer, String> {
-    let credential: Value =
-        serde_json::from_slice(output).map_err(|_| "printed something other than an ExecCredential")?;
-    if credential["apiVersion"] != version || credential["kind"] != "ExecCredential" {
+    let stream = yaml::parse(&Source::new("", String::from_utf8_lossy(output)));
+    let credential = stream.documents.first().filter(|document| document.is_map() && stream.error.is_none());
+    let credential = credential.ok_or("printed something other than an ExecCredential")?;
+    if credential.str("apiVersion") != version || credential.str("kind") != "ExecCredential" {
         return Err(format!("did not print an ExecCredential of {version}, which the kubeconfig asks for"));
     }
-    let field = |name| credential["status"][name].as_str().filter(|value: &&str| !value.is_empty()).map(str::to_owned);
+    let field =
+        |name| credential.get("status")?.get(name)?.as_str().filter(|value| !value.is_empty()).map(str::to_owned);
     let certificate =
         field("clientCertificateData").zip(field("clientKeyData")).map(|(pem, key)| (pem.into(), key.into()));
     match (field("token"), certificate) {

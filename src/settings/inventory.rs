@@ -9,7 +9,7 @@ use crate::finding::words::closest;
 use crate::finding::{Finding, Id};
 use crate::kubeconfig;
 use crate::source::read::BadInput;
-use crate::source::{Source, Text};
+use crate::source::{Location, Source, Style, Text};
 use crate::yaml::{self, Node, Stream};
 
 /// Text that starts a line with one of these is meant as YAML, however broken.
@@ -43,6 +43,8 @@ pub struct Inventory {
     pub objects: Vec<Node>,
     /// AuthenticationConfigurations, which may be the file that a server's flags name.
     pub structured: Vec<Arc<Source>>,
+    /// The first of those that was passed by itself, and not inside a ConfigMap or a Secret.
+    pub bare: Option<Arc<Source>>,
     pub remarks: Vec<Finding>,
 }
 
@@ -67,31 +69,74 @@ pub fn parse(source: &Arc<Source>) -> Result<Stream, BadInput> {
 impl Inventory {
     pub fn take(sources: &[Arc<Source>]) -> Result<Self, BadInput> {
         let mut gathered = Gathered::default();
+        let mut held = Vec::new();
         for source in sources {
-            let is_useful = gathered.add(source, false)?;
-            if !is_useful && sources.len() == 1 {
-                return Err(unrecognised(&source.name));
-            }
-        }
-        for holder in gathered.objects.clone() {
-            for (key, text) in entries(&holder).filter(|(_, text)| mentions_settings(text)) {
-                // What base64 hides cannot be traced back, so it is shown decoded.
-                let source = match text.at.as_ref().filter(|at| !at.written().contains(':')) {
-                    Some(at) => Source::new(format!("{} ({key}, decoded)", at.file()), text.value),
-                    None => Source::embedded(&text),
+            let described = described_entries(source);
+            if described.is_empty() {
+                let is_useful = gathered.add(source, false)?;
+                // Beside other files, any map may be a layer of Helm values.
+                let is_layer = |stream: Stream| {
+                    stream.error.is_none() && stream.documents.iter().all(|it| it.is_map() || it.is_null())
                 };
-                gathered.add(&source, true)?;
+                if !is_useful && (sources.len() == 1 || !is_layer(parse(source)?)) {
+                    return Err(unrecognised(&source.name));
+                }
             }
+            held.extend(described);
+        }
+        let bare = gathered.structured.first().cloned();
+        held.extend(gathered.objects.iter().flat_map(entries).map(|(key, text)| (key.to_owned(), text)));
+        for (key, text) in held.iter().filter(|(_, text)| mentions_settings(text)) {
+            gathered.add(&document_in(text, key), true)?;
         }
         let names: Vec<_> = sources.iter().map(|source| &*source.name).collect();
-        gathered.choose().ok_or_else(|| unrecognised(&names.join(" and ")))
+        gathered.choose(bare).ok_or_else(|| unrecognised(&names.join(" and ")))
+    }
+
+    /// What to take for a file that the settings name. Among several ConfigMaps, nothing says which is meant.
+    pub fn stand_in(&self) -> Option<Arc<Source>> {
+        self.bare.clone().or_else(|| self.structured.first().filter(|_| self.structured.len() == 1).cloned())
+    }
+
+    pub fn has(&self, kind: &str, name: &str) -> bool {
+        self.holders(kind, name).next().is_some()
+    }
+
+    fn holders(&self, kind: &str, name: &str) -> impl Iterator<Item = &Node> {
+        self.objects.iter().rev().filter(move |it| it.str("kind") == kind && it.str("metadata.name") == name)
     }
 
     /// One key of a ConfigMap or a Secret.
     pub fn supplied(&self, kind: &str, name: &str, key: &str) -> Option<Text> {
-        let holders = self.objects.iter().rev().filter(|it| it.str("kind") == kind && it.str("metadata.name") == name);
-        holders.flat_map(entries).find(|(held, _)| *held == key).map(|(_, text)| text)
+        self.holders(kind, name).flat_map(entries).find(|(held, _)| *held == key).map(|(_, text)| text)
     }
+}
+
+/// The document that a string holds. What base64 hides cannot be traced back, so it is shown decoded.
+pub fn document_in(text: &Text, label: &str) -> Arc<Source> {
+    match text.at.as_ref().filter(|at| !at.written().contains([':', '-'])) {
+        Some(at) => Source::new(format!("{} ({label}, decoded)", at.file()), &text.value),
+        None => Source::embedded(text),
+    }
+}
+
+/// The keys and values in what `kubectl describe configmap` prints.
+fn described_entries(source: &Arc<Source>) -> Vec<(String, Text)> {
+    let mut lines = source.text.split_inclusive('\n').scan(0, |end, line| {
+        *end += line.len();
+        Some((*end - line.len(), line.trim_end()))
+    });
+    if !lines.any(|(_, line)| line == "Data") || lines.next().is_none_or(|(_, line)| line != "====") {
+        return Vec::new();
+    }
+    let lines: Vec<_> = lines.chain([(source.text.len(), ""), (source.text.len(), "====")]).collect();
+    let headings: Vec<_> = (1..lines.len()).filter(|&index| matches!(lines[index].1, "----" | "====")).collect();
+    let entry = |pair: &[usize]| {
+        let range = lines[pair[0] + 1].0..lines[pair[1] - 1].0;
+        let (key, value) = (lines[pair[0] - 1].1.strip_suffix(':')?, source.text.get(range.clone())?);
+        Some((key.to_owned(), Text::new(value, &Some(Location::new(source, range, Style::Bare)))))
+    };
+    headings.windows(2).filter_map(entry).collect()
 }
 
 fn unrecognised(name: &str) -> BadInput {
@@ -172,14 +217,22 @@ impl Gathered {
             Some(error) if is_marked() && (!is_embedded || source.text.contains("oidc")) => {
                 self.broken.get_or_insert(error);
             }
-            _ if is_useful || is_embedded => return Ok(is_useful),
-            _ if server::holds_flags(source)? => self.loose.push(source.clone()),
+            _ if is_useful => {}
+            // Other programs' flags, such as those of a login proxy, are kept in ConfigMaps too.
+            _ if is_embedded
+                && (!source.text.contains("--oidc-client-id") || source.text.contains("client-secret")) =>
+            {
+                return Ok(false);
+            }
+            _ if server::holds_flags(source).or_else(|why| if is_embedded { Ok(false) } else { Err(why) })? => {
+                self.loose.push(source.clone())
+            }
             _ => return Ok(false),
         }
         Ok(true)
     }
 
-    fn choose(self) -> Option<Inventory> {
+    fn choose(self, bare: Option<Arc<Source>>) -> Option<Inventory> {
         let Self { objects, structured, loose, controller, broken } = self;
         let first = |test: fn(&Node) -> bool| objects.iter().find(|object| test(object)).cloned();
         let mut candidates = [
@@ -195,13 +248,17 @@ impl Gathered {
             Some(kind) => (kind, candidates.next().is_some()),
             None => (Kind::Structured(structured.first()?.clone()), structured.len() > 1),
         };
-        let unused = unused && !matches!(kind, Kind::Broken(_));
+        let unused = match &kind {
+            Kind::Broken(_) => false,
+            Kind::Server(found) => found.has_rival,
+            _ => unused,
+        };
         let remark = Finding::warning(
             Id::IgnoredSettings,
             "the files hold more than one set of settings, and only one is judged",
         )
         .fix("pass one set at a time, or compare two with `tokenwhy diff`");
-        Some(Inventory { kind, objects, structured, remarks: unused.then_some(remark).into_iter().collect() })
+        Some(Inventory { kind, objects, structured, bare, remarks: unused.then_some(remark).into_iter().collect() })
     }
 }
 

@@ -34,7 +34,7 @@ pub fn find(text: &str, members: &[&'static str]) -> Result<Held, String> {
         Some((outer, inner)) => object.get(outer)?.as_object()?.text(inner),
         None => object.text(path),
     };
-    let is_claims = object.get("iss").is_some();
+    let is_claims = object.get("iss").is_some() || ["aud", "exp"].iter().all(|name| object.get(name).is_some());
     match members.iter().find_map(|&path| Some((path, member(path).filter(|token| !token.is_empty() && !is_claims)?))) {
         Some((path, token)) => repaired(token.trim(), Some(path)),
         None if is_claims => Ok(Held::Claims(object)),
@@ -66,16 +66,9 @@ fn repaired(mut text: &str, member: Option<&'static str>) -> Result<Held, String
             strip(&mut text, repair, is_labelled.then_some(label.len()), 0);
         }
     }
-    let is_gap = |c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{ad}');
-    let token = if text.bytes().all(|byte| byte.is_ascii_graphic()) {
-        text.to_owned()
-    } else {
-        let whole_tokens = text.split(is_gap).filter(|word| word.starts_with("eyJ") && word.matches('.').count() == 2);
-        if whole_tokens.count() > 1 {
-            return Err("several tokens; `whoami --tokens FILE` judges each".to_owned());
-        }
-        repairs.extend(text.contains(is_gap).then_some("line breaks and spaces"));
-        text.replace("\\\r\n", "").replace("\\\n", "").replace(is_gap, "")
+    let token = match text.contains(is_gap) {
+        true => without_gaps(text, &mut repairs)?,
+        false => text.to_owned(),
     };
     match &*token {
         "" => Err("no token".to_owned()),
@@ -84,6 +77,35 @@ fn repaired(mut text: &str, member: Option<&'static str>) -> Result<Held, String
         _ if token.starts_with("-----BEGIN") => Err("a PEM certificate or key, not a token".to_owned()),
         _ if token.contains('\u{fffd}') => Err("bytes that are not text, not a token".to_owned()),
         _ => Ok(Held::Token { token, member, repairs }),
+    }
+}
+
+fn is_gap(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{ad}')
+}
+
+fn is_token_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "-_.".contains(c)
+}
+
+/// Joins a token that was wrapped, or picks it out of other text.
+fn without_gaps(text: &str, repairs: &mut Vec<&'static str>) -> Result<String, String> {
+    let is_whole = |word: &&str| word.starts_with("eyJ") && word.matches('.').count() == 2;
+    let whole: Vec<_> = text.split(|c| !is_token_character(c)).filter(is_whole).collect();
+    let joined = text.replace("\\\r\n", "").replace("\\\n", "").replace(is_gap, "");
+    let is_wrapped = joined.chars().all(|c| is_token_character(c) || "+/=~".contains(c));
+    match whole[..] {
+        [_, _, ..] => Err("several tokens; `whoami --tokens FILE` judges each".to_owned()),
+        // The server too reads only up to the first space.
+        [only] if !is_wrapped || !text.contains('\n') && text.split(' ').any(|word| word == only) => {
+            repairs.push("the text around it");
+            Ok(only.to_owned())
+        }
+        _ if is_wrapped || joined.starts_with("eyJ") || joined.contains('\u{fffd}') => {
+            repairs.push("line breaks and spaces");
+            Ok(joined)
+        }
+        _ => Err("text with no token in it; expected a JWT, a tool's JSON or a kubeconfig".to_owned()),
     }
 }
 

@@ -13,6 +13,7 @@ use crate::yaml::Node;
 
 /// The image brings its own roots here.
 const IN_IMAGE: &str = "/etc/ssl/certs";
+const CLUSTER_CA: &str = "/etc/kubernetes/pki/ca.crt";
 
 pub struct Mount {
     pub inside: PathBuf,
@@ -52,6 +53,7 @@ impl Files {
         let Some(volumes) = volumes else { return };
         let setting = volumes.list.trim_end_matches(".*").rsplit('.').next().unwrap_or("");
         let standard = volumes.standard.iter().map(|&folder| (folder, folder));
+        let standard = standard.chain(document.find("certificatesDir").map(|it| (it.scalar(), it.scalar())));
         let written =
             document.all(volumes.list).into_iter().map(|it| (it.str(volumes.inside), it.str(volumes.outside)));
         let mounts = standard
@@ -67,13 +69,11 @@ impl Files {
         for file in files {
             let (secret, key) = (file.str("contentFrom.secret.name"), file.str("contentFrom.secret.key"));
             let content = file.get("content").map(Node::to_text).or_else(|| inventory.supplied("Secret", secret, key));
-            let content = match (file.str("encoding"), file.str("isBase64")) {
-                ("base64", _) | (_, "true") => content
-                    .and_then(|text| decode_base64(&text))
-                    .map(|bytes| Text::new(String::from_utf8_lossy(&bytes), &None)),
-                ("", _) => content,
-                _ => None,
-            };
+            let encoding = if file.str("isBase64") == "true" { "base64" } else { file.str("encoding") };
+            let content = content.and_then(|text| match encoding {
+                "" => Some(text),
+                _ => Some(Text::new(String::from_utf8_lossy(&decode(&text, encoding)?), &text.at)),
+            });
             self.contents.push((file.str("path").into(), content));
         }
     }
@@ -91,36 +91,37 @@ impl Files {
             settings.refuse(finding.at(path), Some(format!("{context}open {path}: no such file or directory")));
             Opened::Refused
         };
-        let mut current = Some(normal(Path::new(&**path)));
+        let mut current = normal(Path::new(&**path));
         for (depth, layer) in self.layers.iter().enumerate() {
-            let Some(place) = current.take().filter(|place| self.content(place).is_none() || depth == 0) else { break };
+            let place = current.clone();
             let holders =
                 layer.mounts.iter().filter(|mount| place.starts_with(&mount.inside) && mount.inside.is_absolute());
             match holders.max_by_key(|mount| mount.inside.components().count()) {
                 Some(Mount { inside, outside: Some(outside) }) => {
-                    current = Some(
-                        outside.components().chain(place.components().skip(inside.components().count())).collect(),
-                    );
+                    current =
+                        outside.components().chain(place.components().skip(inside.components().count())).collect();
                 }
                 Some(_) => {
                     return self.content(&place).unwrap_or(Opened::NotAtHand("its volume is not at hand".to_owned()));
                 }
-                None if place.starts_with(IN_IMAGE)
-                    || depth > 0 && place.starts_with("/etc/kubernetes/pki") && place.ends_with("ca.crt") =>
-                {
+                None if place.starts_with(IN_IMAGE) => {
                     return Opened::NotAtHand("it comes with the server's image".to_owned());
                 }
+                None if depth > 0 && place == Path::new(CLUSTER_CA) => {
+                    return Opened::NotAtHand("kubeadm writes it as the cluster is created".to_owned());
+                }
                 None => {
+                    let container = if depth == 0 { "the server's container" } else { "the node's container" };
                     let folder = place.parent().unwrap_or(&place).display().to_string();
                     let finding = Finding::error(
                         Id::FileNotMounted,
-                        format!("{} is not mounted into the server's container", q(path)),
+                        format!("{} is not mounted into {container}", q(&place.to_string_lossy())),
                     );
                     return refuse(finding.fix(format!("mount {} with {}", q(&folder), layer.setting)));
                 }
             }
         }
-        let Some(place) = current else { return Opened::NotAtHand("its volume is not at hand".to_owned()) };
+        let place = current;
         if let Some(embedded) = self.content(&place) {
             return embedded;
         }
@@ -148,10 +149,18 @@ impl Files {
     fn content(&self, place: &Path) -> Option<Opened> {
         let (_, content) = self.contents.iter().rev().find(|(path, _)| path == place)?;
         Some(
-            content
-                .clone()
-                .map_or(Opened::NotAtHand("its content is compressed, or in a Secret".to_owned()), Opened::Embedded),
+            content.clone().map_or(
+                Opened::NotAtHand("its content is in a Secret, or cannot be decoded".to_owned()),
+                Opened::Embedded,
+            ),
         )
+    }
+}
+
+fn decode(text: &str, encoding: &str) -> Option<Vec<u8>> {
+    match encoding {
+        "base64" => decode_base64(text),
+        _ => None,
     }
 }
 

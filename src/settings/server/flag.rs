@@ -1,5 +1,7 @@
 //! A command line, read as kube-apiserver reads it.
 
+use std::collections::HashSet;
+
 use crate::finding::words::q;
 use crate::finding::{Finding, Id};
 use crate::settings::Settings;
@@ -74,6 +76,9 @@ impl Flags {
 
     /// Flags as a map, as `{name, value}` items or as words. Returns which.
     pub fn add_node(&mut self, args: &Node, settings: &mut Settings) -> Syntax {
+        // A map is a patch to those before it.
+        let replaced: HashSet<_> = args.entries().iter().map(|(name, _)| name.scalar()).collect();
+        self.flags.retain(|flag| !replaced.contains(&*flag.name));
         for (name, value) in args.entries().iter().filter(|(_, value)| !value.is_map()) {
             let values =
                 if matches!(value.value, Value::List(_)) { value.items() } else { std::slice::from_ref(value) };

@@ -9,6 +9,7 @@ pub enum Rules {
     None,
     Pod,
     Kubeadm,
+    ClusterApi,
     Kind,
     K3s,
     Talos,
@@ -82,7 +83,7 @@ pub const KIND_NODE_VOLUMES: Volumes =
     Volumes { list: "extraMounts.*", inside: "containerPath", outside: "hostPath", standard: &[] };
 
 /// Best first, for files that hold several.
-pub static FORMS: [Form; 14] = [
+pub static FORMS: [Form; 15] = [
     Form { name: "kube-apiserver pod", rules: Rules::Pod, ..BLANK },
     KUBEADM,
     Form {
@@ -94,7 +95,7 @@ pub static FORMS: [Form; 14] = [
     },
     Form {
         name: "k3s or RKE2 settings",
-        marks: &["kube-apiserver-arg", "kube-apiserver-arg+"],
+        marks: &["kube-apiserver-arg", "kube-apiserver-arg+", "kube-apiserver-args"],
         rules: Rules::K3s,
         ..BLANK
     },
@@ -109,17 +110,18 @@ pub static FORMS: [Form; 14] = [
         ..BLANK
     },
     Form { name: "Talos machine settings", label: ("", "KubeAuthenticationConfig"), rules: Rules::Talos, ..BLANK },
-    Form {
-        name: "Talos machine settings",
-        label: ("", "KubeAPIServerConfig"),
-        version: "image",
-        rules: Rules::Talos,
-        ..BLANK
-    },
+    Form { name: "Talos machine settings", label: ("", "KubeAPIServerConfig"), rules: Rules::Talos, ..BLANK },
     Form {
         name: "k0s ClusterConfig",
         label: ("k0s.k0sproject.io/", "ClusterConfig"),
         args: &["spec.api.extraArgs", "spec.api.rawArgs"],
+        ..BLANK
+    },
+    Form {
+        name: "k0sctl cluster",
+        label: ("k0sctl.k0sproject.io/", "Cluster"),
+        args: &["spec.k0s.config.spec.api.extraArgs", "spec.k0s.config.spec.api.rawArgs"],
+        version: "spec.k0s.version",
         ..BLANK
     },
     Form {
@@ -129,6 +131,7 @@ pub static FORMS: [Form; 14] = [
         volumes: extra_volumes("spec.kubeadmConfigSpec.clusterConfiguration.apiServer.extraVolumes.*", KUBEADM_FOLDERS),
         files: "spec.kubeadmConfigSpec.files.*",
         version: "spec.version",
+        rules: Rules::ClusterApi,
         ..BLANK
     },
     Form {

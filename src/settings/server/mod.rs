@@ -3,6 +3,7 @@
 mod files;
 mod flag;
 mod forms;
+mod line;
 mod loose;
 mod oidc;
 mod platforms;
@@ -13,7 +14,7 @@ use std::sync::Arc;
 use self::files::{Files, Opened};
 use self::flag::Flags;
 use self::forms::{FORMS, Form, Rules};
-use super::inventory::Inventory;
+use super::inventory::{Inventory, document_in};
 use super::spelling::{FLAGS, Spelling};
 use super::{Options, Settings, structured};
 use crate::finding::words::q;
@@ -29,6 +30,8 @@ pub struct Found {
     /// Every document of that form, in the order given.
     documents: Vec<Node>,
     loose: Vec<Arc<Source>>,
+    /// The files also describe a server in some other form.
+    pub has_rival: bool,
 }
 
 /// A kube-apiserver as some form describes it.
@@ -38,6 +41,7 @@ struct Server {
     files: Files,
     /// The flags are all that the server has, so one that is missing is really not set.
     is_complete: bool,
+    is_k3s: bool,
     /// A bundle written in the form itself.
     inline_ca: Option<Text>,
     /// An AuthenticationConfiguration that the platform supplies without a flag.
@@ -46,7 +50,9 @@ struct Server {
 
 enum Supplied {
     Nested(Node),
-    Text(Text),
+    File(Arc<Source>),
+    /// The settings name one, which is not at hand.
+    Elsewhere,
 }
 
 pub fn recognises(document: &Node) -> bool {
@@ -56,7 +62,12 @@ pub fn recognises(document: &Node) -> bool {
 pub fn find(objects: &[Node], loose: Vec<Arc<Source>>) -> Option<Found> {
     let form = FORMS.iter().find(|form| objects.iter().any(|object| form.matches(object)));
     let form = form.or((!loose.is_empty()).then_some(&forms::LOOSE))?;
-    Some(Found { form, documents: objects.iter().filter(|object| form.matches(object)).cloned().collect(), loose })
+    let documents: Vec<_> = objects.iter().filter(|object| form.matches(object)).cloned().collect();
+    let is_one_server = matches!(form.rules, Rules::Pod | Rules::K3s | Rules::Talos) || documents.len() < 2;
+    let has_rival = !is_one_server
+        || !documents.is_empty() && !loose.is_empty()
+        || FORMS.iter().any(|other| other.name != form.name && objects.iter().any(|object| other.matches(object)));
+    Some(Found { form, documents, loose, has_rival })
 }
 
 pub fn read(found: &Found, inventory: &Inventory, options: &Options, settings: &mut Settings) -> Result<(), BadInput> {
@@ -67,6 +78,7 @@ pub fn read(found: &Found, inventory: &Inventory, options: &Options, settings: &
         spelling: FLAGS,
         files: Files::default(),
         is_complete: !form.args.is_empty() && form.name != "flag map",
+        is_k3s: false,
         inline_ca: None,
         supplied: None,
     };
@@ -137,15 +149,13 @@ impl Server {
         }
         match (&self.supplied, named) {
             (Some(Supplied::Nested(document)), _) => structured::read_nested(document, &gates, settings),
-            (Some(Supplied::Text(text)), _) => {
-                structured::read(&Source::embedded(text), "config.yaml", &gates, settings)?
-            }
+            (Some(Supplied::File(file)), _) => structured::read(file, "config.yaml", &gates, settings)?,
             (None, Some(path)) => {
                 if let Some(file) = self.open_configuration(path, inventory, options, settings) {
                     structured::read(&file, path, &gates, settings)?;
                 }
             }
-            (None, None) => {}
+            (Some(Supplied::Elsewhere), _) | (None, None) => {}
         }
         self.check_against_file(settings);
         Ok(())
@@ -159,12 +169,13 @@ impl Server {
         settings: &mut Settings,
     ) -> Option<Arc<Source>> {
         let context = format!("failed to load authentication configuration from file {}: ", crate::go::quote(path));
-        let given = inventory.structured.first().cloned();
-        match self.files.open(path, given.is_some(), &context, options, settings) {
-            _ if given.is_some() => given,
-            Opened::Embedded(text) => Some(Source::embedded(&text)),
+        let stand_in = inventory.stand_in();
+        match self.files.open(path, stand_in.is_some(), &context, options, settings) {
+            // A file passed by itself is a what-if for whatever the settings hold.
+            Opened::Embedded(text) if inventory.bare.is_none() => Some(document_in(&text, path)),
+            _ if stand_in.is_some() => stand_in,
+            Opened::Embedded(_) | Opened::Refused => None,
             Opened::File { name, bytes } => Some(Source::decode(name, &bytes)),
-            Opened::Refused => None,
             Opened::NotAtHand(why) => {
                 let finding = Finding::warning(
                     Id::FileNotAtHand,

@@ -10,6 +10,15 @@ use crate::settings::{Options, Settings};
 use crate::source::Text;
 use crate::yaml::{Node, Value};
 
+/// kOps' fields for the other flags that bear on a token.
+const OTHER_FIELDS: [(&str, &str); 5] = [
+    ("authenticationConfigFile", "authentication-config"),
+    ("anonymousAuth", "anonymous-auth"),
+    ("authenticationTokenWebhookConfigFile", "authentication-token-webhook-config-file"),
+    ("serviceAccountIssuer", "service-account-issuer"),
+    ("tokenAuthFile", "token-auth-file"),
+];
+
 fn names(spelling: &Spelling) -> [&'static str; 9] {
     let Spelling { issuer, audience, ca, username_claim, username_prefix, groups_claim, groups_prefix, .. } = *spelling;
     [
@@ -31,8 +40,8 @@ pub fn add_named(block: &Node, spelling: &Spelling, server: &mut Server, setting
     for (key, value) in block.entries().iter().filter(|(_, value)| !value.is_null()) {
         let Some(index) = known.iter().position(|name| !name.is_empty() && name.eq_ignore_ascii_case(key.scalar()))
         else {
-            if key.scalar() == "authenticationConfigFile" {
-                server.flags.add(Text::new("authentication-config", &key.to_text().at), value.to_text());
+            if let Some((_, flag)) = OTHER_FIELDS.iter().find(|(field, _)| *field == key.scalar()) {
+                server.flags.add(Text::new(*flag, &key.to_text().at), value.to_text());
             } else if let Some(meant) = closest(key.scalar(), known) {
                 let finding = Finding::warning(Id::UnknownField, format!("there is no field {}", q(key.scalar())));
                 settings.doubt(
@@ -50,6 +59,10 @@ pub fn add_named(block: &Node, spelling: &Spelling, server: &mut Server, setting
             _ if known[index] == "caBundle" => {
                 server.inline_ca = Some(value.to_text());
                 continue;
+            }
+            // kOps joins them into the name of one claim.
+            Value::List(items) if flag == FLAGS.groups_claim => {
+                vec![Text::new(items.iter().map(Node::scalar).collect::<Vec<_>>().join(","), &value.to_text().at)]
             }
             Value::List(items) => items.iter().map(Node::to_text).collect(),
             Value::Map(pairs) => pairs
@@ -83,7 +96,7 @@ pub fn check_names(server: &Server, settings: &mut Settings) {
             let finding =
                 Finding::error(Id::UnknownFlag, format!("kube-apiserver has no flag {}", q(&format!("--{name}"))));
             settings.refuse(finding.at(&flag.name).fix(fix), Some(format!("unknown flag: --{name}")));
-        } else if ["${", "$(", "{{"].iter().any(|mark| value.contains(mark)) {
+        } else if holds_variable(value) {
             let finding =
                 Finding::warning(Id::Placeholder, format!("--{name} holds a variable, whose value is not at hand"));
             settings.doubt(
@@ -111,6 +124,11 @@ pub fn check_names(server: &Server, settings: &mut Settings) {
             settings.remark(finding.at(first).fix(fix));
         }
     }
+}
+
+fn holds_variable(value: &str) -> bool {
+    let starts_name = |rest: &str| rest.starts_with(|c: char| c.is_ascii_uppercase() || "{(".contains(c));
+    value.contains("{{") || value.split('$').skip(1).any(starts_name)
 }
 
 pub fn add_provider(server: &Server, options: &Options, settings: &mut Settings) {

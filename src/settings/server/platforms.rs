@@ -1,10 +1,11 @@
 //! Each platform's own rules and traps.
 
+use super::flag::Flags;
 use super::forms::{KIND_NODE_VOLUMES, KUBEADM, Rules};
 use super::{Found, Server, Supplied, flag, pod};
 use crate::finding::words::q;
 use crate::finding::{Finding, Id};
-use crate::settings::inventory::Inventory;
+use crate::settings::inventory::{Inventory, document_in};
 use crate::settings::provider::Platform;
 use crate::settings::spelling::Syntax;
 use crate::settings::{Options, Settings, schema};
@@ -17,10 +18,13 @@ pub fn apply(found: &Found, inventory: &Inventory, options: &Options, server: &m
     match found.form.rules {
         Rules::None => {}
         Rules::Pod => pod::read(&found.documents, inventory, options, server, settings),
-        Rules::Kubeadm => kubeadm(document, document.str("apiVersion"), settings),
+        Rules::Kubeadm | Rules::ClusterApi => {
+            let args = found.form.args.iter().filter_map(|path| document.find(path));
+            args.for_each(|args| check_shape(args, document.str("apiVersion"), settings));
+        }
         Rules::Kind => kind(document, inventory, server, settings),
         Rules::K3s => k3s(&found.documents, server, settings),
-        Rules::Talos => talos(inventory, server, settings),
+        Rules::Talos => talos(inventory, options, server, settings),
         Rules::Eks => eks(document, server, settings),
         Rules::Gardener => gardener(document, inventory, server, settings),
     }
@@ -31,7 +35,7 @@ pub fn review(rules: Rules, server: &Server, settings: &mut Settings) {
     let is_anonymous_unset = settings.anonymous.is_none() && server.flags.last("anonymous-auth").is_none();
     match (rules, server.flags.last("authentication-config")) {
         (Rules::Eks, _) => settings.providers.iter_mut().for_each(|provider| provider.platform = Platform::Eks),
-        (Rules::K3s, Some(path)) if is_anonymous_unset && !settings.providers.is_empty() => {
+        (_, Some(path)) if server.is_k3s && is_anonymous_unset && !settings.providers.is_empty() => {
             let finding = Finding::warning(
                 Id::AnonymousEnabled,
                 "with authentication-config, k3s no longer turns anonymous access off",
@@ -42,11 +46,15 @@ pub fn review(rules: Rules, server: &Server, settings: &mut Settings) {
     }
 }
 
-fn kubeadm(document: &Node, api: &str, settings: &mut Settings) {
-    let Some(args) = document.find("apiServer.extraArgs") else { return };
-    let (shape, example) = match api.rsplit('/').next() {
-        Some("v1beta3") if !args.is_map() => ("a map", "oidc-client-id: kubernetes"),
-        Some("v1beta4") if args.is_map() => ("a list", "- {name: oidc-client-id, value: kubernetes}"),
+/// `extraArgs` turned from a map into a list between two versions of each API.
+fn check_shape(args: &Node, api: &str, settings: &mut Settings) {
+    let (shape, example) = match api {
+        "kubeadm.k8s.io/v1beta3" | "controlplane.cluster.x-k8s.io/v1beta1" if !args.is_map() => {
+            ("a map", "oidc-client-id: kubernetes")
+        }
+        "kubeadm.k8s.io/v1beta4" | "controlplane.cluster.x-k8s.io/v1beta2" if args.is_map() => {
+            ("a list", "- {name: oidc-client-id, value: kubernetes}")
+        }
         _ => return,
     };
     let finding = Finding::error(Id::WrongType, format!("in {api}, extraArgs must be {shape}"));
@@ -62,7 +70,17 @@ fn kind(cluster: &Node, inventory: &Inventory, server: &mut Server, settings: &m
         for patch in stream.documents.iter().filter(|patch| patch.str("kind") == KUBEADM.label.1) {
             let written = patch.text("apiVersion");
             if written.is_empty() || &*written == api {
-                kubeadm(patch, &written, settings);
+                if let Some(args) = patch.find("apiServer.extraArgs") {
+                    // A map with no apiVersion is the form that works on every version.
+                    check_shape(args, if args.is_map() { &written } else { api }, settings);
+                    // A patch merges maps, and replaces lists.
+                    if !args.is_map() {
+                        server.flags = Flags::default();
+                    }
+                }
+                if patch.find("apiServer.extraVolumes").is_some() {
+                    server.files.layers.clear();
+                }
                 server.follow(&KUBEADM, patch, inventory, settings);
             } else {
                 let message =
@@ -81,6 +99,12 @@ fn k3s(files: &[Node], server: &mut Server, settings: &mut Settings) {
     for (key, value) in
         files.iter().flat_map(Node::entries).filter(|(key, _)| key.scalar().starts_with("kube-apiserver-arg"))
     {
+        if !["kube-apiserver-arg", "kube-apiserver-arg+"].contains(&key.scalar()) {
+            let finding =
+                Finding::warning(Id::IgnoredSettings, format!("k3s skips the unknown key {}", q(key.scalar())));
+            settings.remark(finding.at(key).fix("rename it to `kube-apiserver-arg`"));
+            continue;
+        }
         let dropped = if key.scalar().ends_with('+') { Vec::new() } else { std::mem::take(&mut items) };
         if dropped.iter().any(|item| ["oidc-", "authentication-config"].iter().any(|flag| item.scalar().contains(flag)))
         {
@@ -93,17 +117,18 @@ fn k3s(files: &[Node], server: &mut Server, settings: &mut Settings) {
         items.extend(if value.as_str().is_some() { std::slice::from_ref(value) } else { value.items() });
     }
     flag::texts(items, settings).iter().for_each(|item| server.flags.add_pair(item));
-    server.spelling.syntax = Syntax::BareItem;
+    (server.spelling.syntax, server.is_k3s) = (Syntax::BareItem, true);
 }
 
-fn talos(inventory: &Inventory, server: &mut Server, settings: &mut Settings) {
+fn talos(inventory: &Inventory, options: &Options, server: &mut Server, settings: &mut Settings) {
     for document in &inventory.objects {
         match (document.str("kind"), document.get("configuration")) {
             ("KubeAuthenticationConfig", Some(text)) if text.as_str().is_some() => {
-                server.supplied = Some(Supplied::Text(text.to_text()))
+                server.supplied = Some(Supplied::File(Source::embedded(&text.to_text())))
             }
             ("KubeAuthenticationConfig", Some(nested)) => server.supplied = Some(Supplied::Nested(nested.clone())),
             ("KubeAPIServerConfig", _) => {
+                settings.adopt_version(document.str("image"), options);
                 let args = document.get("extraArgs").map_or(&[][..], Node::entries);
                 for (key, _) in args.iter().filter(|(key, _)| key.scalar().starts_with("oidc-")) {
                     let finding = Finding::error(
@@ -155,10 +180,15 @@ fn gardener(shoot: &Node, inventory: &Inventory, server: &mut Server, settings: 
     if name.is_empty() {
         return;
     }
-    server.supplied = inventory.supplied("ConfigMap", &name, "config.yaml").map(Supplied::Text);
-    if server.supplied.is_none() {
+    let file = inventory.supplied("ConfigMap", &name, "config.yaml").map(|text| document_in(&text, "config.yaml"));
+    let file = inventory.bare.clone().or(file);
+    if file.is_none() && inventory.has("ConfigMap", &name) {
+        let finding = Finding::error(Id::MissingField, format!("ConfigMap {} has no key config.yaml", q(&name)));
+        settings.refuse(finding.at(&name).fix("put the AuthenticationConfiguration under that key"), None);
+    } else if file.is_none() {
         let message = format!("the providers are in config.yaml of ConfigMap {}, which is not at hand", q(&name));
         settings
             .doubt(Finding::warning(Id::FileNotAtHand, message).at(&name).fix("pass that ConfigMap with a second -c"));
     }
+    server.supplied = Some(file.map_or(Supplied::Elsewhere, Supplied::File));
 }

@@ -1,0 +1,6 @@
+issuerURL: <issuer>
+clientID: k8s-login
+usernameClaim: email
+usernamePrefix: "sso:"
+groupsClaim: groups
+groupsPrefix: "sso:"

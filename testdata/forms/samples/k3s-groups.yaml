@@ -1,0 +1,3 @@
+kube-apiserver-arg+:
+  - oidc-groups-claim=groups
+  - "oidc-groups-prefix=sso:"

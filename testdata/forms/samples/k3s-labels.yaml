@@ -1,0 +1,1 @@
+node-label: [zone=a]

@@ -1,0 +1,3 @@
+spiffe: {enabled: true, trustDomain: site.example}
+oidc:
+  providers: []

@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: auth-config, namespace: openshift-config-managed}
+data:
+  auth-config.json: '<json auth.yaml>'

@@ -1,0 +1,1 @@
+cluster: {apiServer: {extraArgs: {oidc-username-prefix: "staff:"}}}
