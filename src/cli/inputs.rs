@@ -78,15 +78,17 @@ pub fn find_settings(
     };
     if let Some(admin) = admin {
         options.from_cluster = true;
-        let mut candidates: Vec<_> =
-            admin.settings(remarks).iter().filter_map(|files| settings::load(files, &options).ok()).collect();
+        let load = |files: Vec<Arc<Source>>| Some((settings::load(&files, &options).ok()?, files.first()?.clone()));
+        let candidates = admin.settings(remarks).into_iter().filter_map(load);
         let has_issuer =
             |settings: &Settings| settings.providers.iter().any(|provider| Some(&*provider.issuer) == hints.issuer);
-        candidates.sort_by_key(|it| (!has_issuer(it), it.providers.is_empty() && it.findings.is_empty()));
-        return candidates
-            .into_iter()
-            .next()
-            .map_or_else(|| not_found("no authentication settings could be read from the cluster", &options), Ok);
+        let best =
+            candidates.min_by_key(|(it, _)| (!has_issuer(it), it.providers.is_empty() && it.findings.is_empty()));
+        let Some((settings, file)) = best else {
+            return not_found("no authentication settings could be read from the cluster", &options);
+        };
+        remarks.push(origin(format!("the settings are the cluster's, from {}", file.name)));
+        return Ok(settings);
     }
     let files = settings::node::settings_files(common.root.as_deref().unwrap_or(Path::new("/")));
     options.on_node = common.root.is_none();
@@ -94,11 +96,14 @@ pub fn find_settings(
         [] if hints.is_live => not_found("no settings were given, so there is only the cluster's answer", &options),
         [] => Err(BadInput("expected the cluster's settings: pass -c FILE or --admin-context NAME, or run this on a control-plane node".to_owned())),
         [first, ..] => {
-            let finding = Finding::note(Id::InputOrigin, format!("the settings are this node's, from {}", first.display()));
-            remarks.push(finding.fix("pass -c to judge others"));
+            remarks.push(origin(format!("the settings are this node's, from {}", first.display())));
             load_files(&files, &options)
         }
     }
+}
+
+fn origin(message: String) -> Finding {
+    Finding::note(Id::InputOrigin, message).fix("pass -c to judge others")
 }
 
 /// For commands that need the cluster for nothing else.

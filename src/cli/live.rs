@@ -29,7 +29,7 @@ impl<'a> Admin<'a> {
         let context = credential::context(common, Some(name), "for --admin-context; pass --kubeconfig FILE")?;
         let connected = context
             .credentials(true)
-            .map_err(Trouble::Kubeconfig)
+            .map_err(Trouble::Credentials)
             .and_then(|it| Cluster::connect(network, &context, it));
         let cluster = connected.and_then(|mut cluster| cluster.reach().map(|()| cluster));
         let cluster = cluster.map_err(|why| remarks.push(trouble("read the cluster", name, &why))).ok();
@@ -43,19 +43,21 @@ impl<'a> Admin<'a> {
     pub fn settings(&mut self, remarks: &mut Vec<Finding>) -> Vec<Vec<Arc<Source>>> {
         let found = self.cluster.as_mut().map(cluster::settings::find).unwrap_or_default();
         // Most clusters lack some of the places looked in, so a refusal matters only if nothing was found.
-        let troubles = found.troubles.iter().filter(|_| found.candidates.is_empty());
-        remarks.extend(troubles.map(|(what, why)| trouble(&format!("read {what}"), &self.context, why)));
+        if let Some((_, why)) = found.troubles.first().filter(|_| found.candidates.is_empty()) {
+            let places = found.troubles.iter().map(|(what, _)| *what).collect::<Vec<_>>().join(" or ");
+            remarks.push(trouble(&format!("read {places}"), &self.context, why));
+        }
         found.candidates
     }
 
     /// Says whether both kinds were read.
     pub fn bindings(&mut self, found: &mut Vec<Binding>, remarks: &mut Vec<Finding>) -> bool {
         let Some(cluster) = &mut self.cluster else { return false };
-        let read = |resource| {
-            bindings::from_cluster(cluster, resource, found)
-                .map_err(|why| remarks.push(trouble(&format!("list {resource}"), &self.context, &why)))
-        };
-        ["clusterrolebindings", "rolebindings"].map(read).iter().all(Result::is_ok)
+        let read = |resource| Some((resource, bindings::from_cluster(cluster, resource, found).err()?));
+        let troubles: Vec<_> = ["clusterrolebindings", "rolebindings"].into_iter().filter_map(read).collect();
+        let resources = troubles.iter().map(|(resource, _)| *resource).collect::<Vec<_>>().join(" or ");
+        remarks.extend(troubles.first().map(|(_, why)| trouble(&format!("list {resources}"), &self.context, why)));
+        troubles.is_empty()
     }
 
     /// The token goes only to the cluster that it was already sent to.

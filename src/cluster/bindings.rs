@@ -35,6 +35,10 @@ impl Binding {
         match self.items {
             Some(items) => items.into_iter().for_each(|item| item.flatten(found)),
             None if self.role_ref.name.is_empty() => {}
+            // A manifest may leave its namespace to kubectl.
+            None if self.kind == "RoleBinding" && self.metadata.namespace.is_empty() => {
+                found.push(Self { metadata: Named { namespace: "default".to_owned(), ..self.metadata }, ..self });
+            }
             None if !self.kind.is_empty() => found.push(self),
             None => {
                 let kind = if self.metadata.namespace.is_empty() { "ClusterRoleBinding" } else { "RoleBinding" };

@@ -20,6 +20,8 @@ const PAGE: usize = 500;
 pub enum Trouble {
     /// The kubeconfig does not allow a safe connection.
     Kubeconfig(String),
+    /// The context's token file or exec plugin failed.
+    Credentials(String),
     Unreachable(Box<Exchange>),
     /// An HTTP status, and the server's message.
     Status(u16, String),

@@ -22,7 +22,7 @@ pub struct Found {
 pub fn find(cluster: &mut Cluster) -> Found {
     type Search = fn(&mut Cluster) -> Result<Vec<Arc<Source>>, Trouble>;
     let searches: [(&str, Search); 3] =
-        [("GKE's ClientConfig", client_config), ("the kube-apiserver pod", pods), ("NVKE's ConfigMap", nvke)];
+        [("the kube-apiserver pod", pods), ("GKE's ClientConfig", client_config), ("NVKE's ConfigMap", nvke)];
     let mut found = Found::default();
     for (what, search) in searches {
         match search(cluster) {

@@ -7,6 +7,7 @@ use crate::cluster::{Answer, Trouble};
 use crate::finding::words::q;
 use crate::finding::{Finding, Id};
 use crate::identity::Identity;
+use crate::replay::documents::{Exchange, Failure};
 use crate::replay::fault::{Step, Verdict};
 use crate::settings::Settings;
 use crate::settings::provider::Platform;
@@ -26,6 +27,7 @@ pub fn trouble(what: &str, context: &str, trouble: &Trouble) -> Finding {
             why.clone(),
             "correct the kubeconfig; the cluster needs an https server and its certificate-authority".to_owned(),
         ),
+        Trouble::Credentials(why) => (why.clone(), "mend that, as kubectl fails the same way".to_owned()),
         Trouble::Status(401, _) => (
             "the cluster does not accept that context's credentials".to_owned(),
             "log in again, or name another context".to_owned(),
@@ -37,23 +39,28 @@ pub fn trouble(what: &str, context: &str, trouble: &Trouble) -> Finding {
         Trouble::Status(status, message) => {
             (format!("the cluster answers {status}: {message}"), "try the same with kubectl".to_owned())
         }
-        Trouble::Unreachable(exchange) => {
-            let roots = Roots { name: "the kubeconfig's certificate-authority".to_owned(), held: Some(&[]), at: None };
-            let why = exchange
-                .result
-                .as_ref()
-                .err()
-                .map(|failure| network::failure(exchange, failure, &roots).message)
-                .unwrap_or_default();
-            let why = why.replace("; the server may be able to", "").replace("holds only none", "lacks it");
-            (
-                why,
-                "check the cluster's server and certificate-authority in the kubeconfig, as with `kubectl version`"
-                    .to_owned(),
-            )
-        }
+        Trouble::Unreachable(exchange) => (
+            why_unreachable(exchange),
+            "check the cluster's server and certificate-authority in the kubeconfig, as with `kubectl version`"
+                .to_owned(),
+        ),
     };
     Finding::warning(Id::ClusterUnavailable, format!("cannot {what} through context {}: {why}", q(context))).fix(fix)
+}
+
+/// The words for an issuer speak of what the server might do, which is beside the point here.
+fn why_unreachable(exchange: &Exchange) -> String {
+    let host = q(exchange.connection().map_or(&exchange.url, |connection| &connection.host));
+    match &exchange.result {
+        Ok(_) => String::new(),
+        Err(Failure::NoSuchHost(_)) => format!("this machine cannot look up {host}"),
+        Err(Failure::NoRoute(error)) => format!("this machine cannot reach {host} ({error})"),
+        Err(Failure::Untrusted) => format!("the certificate of {host} does not verify with the kubeconfig's CA"),
+        Err(failure) => {
+            let roots = Roots { name: "the kubeconfig's certificate-authority".to_owned(), held: Some(&[]), at: None };
+            network::failure(exchange, failure, &roots).message
+        }
+    }
 }
 
 pub fn compare(
@@ -91,6 +98,7 @@ fn difference(explanation: &Explanation, settings: &Settings, answer: &Answer, r
         .iter()
         .any(|it| matches!(it.platform, Platform::NvkeFleet { .. } | Platform::NvkeShared { .. }));
     let causes = [
+        (reason == Some("invalid bearer token"), "the running server has no provider for this token's issuer"),
         (
             true,
             "the settings are not in effect: flags need a restart, and a file that fails to reload leaves the old one running",

@@ -136,6 +136,20 @@ fn refusal(log: &str) -> String {
     }
 }
 
+/// A kubeconfig for a server under [`ROOT`], with a context for each named `user` entry. The first is current.
+pub fn kubeconfig(server: &str, users: &[(&str, Value)]) -> String {
+    let cluster = json!({"server": server, "certificate-authority-data": BASE64_STANDARD.encode(ROOT.pem())});
+    let contexts = users.iter().map(|(name, _)| json!({"name": name, "context": {"cluster": "test", "user": name}}));
+    yaml::write(&json!({
+        "apiVersion": "v1",
+        "kind": "Config",
+        "current-context": users[0].0,
+        "clusters": [{"name": "test", "cluster": cluster}],
+        "contexts": contexts.collect::<Value>(),
+        "users": users.iter().map(|(name, user)| json!({"name": name, "user": user})).collect::<Value>(),
+    }))
+}
+
 pub struct ApiServer {
     port: u16,
     daemon: Daemon,
@@ -154,6 +168,11 @@ impl ApiServer {
         let (status, answer) = http::exchange(self.port, "POST", collection_path, ADMIN_TOKEN, object).unwrap();
         assert_eq!(status, 201, "{answer}");
         answer
+    }
+
+    /// The status of a GET as the administrator.
+    pub fn status_of(&self, path: &str) -> u16 {
+        http::exchange(self.port, "GET", path, ADMIN_TOKEN, &Value::Null).unwrap().0
     }
 
     /// The `userInfo` of a SelfSubjectReview, or `None` for 401.
@@ -197,22 +216,8 @@ impl ApiServer {
         Err(wrapped.unwrap_or(&reason).to_owned())
     }
 
-    /// A kubeconfig with a context for each named `user` entry. The first is current.
     pub fn kubeconfig(&self, users: &[(&str, Value)]) -> String {
-        let cluster = json!({
-            "server": format!("https://127.0.0.1:{}", self.port),
-            "certificate-authority-data": BASE64_STANDARD.encode(ROOT.pem()),
-        });
-        let contexts =
-            users.iter().map(|(name, _)| json!({"name": name, "context": {"cluster": "test", "user": name}}));
-        yaml::write(&json!({
-            "apiVersion": "v1",
-            "kind": "Config",
-            "current-context": users[0].0,
-            "clusters": [{"name": "test", "cluster": cluster}],
-            "contexts": contexts.collect::<Value>(),
-            "users": users.iter().map(|(name, user)| json!({"name": name, "user": user})).collect::<Value>(),
-        }))
+        kubeconfig(&format!("https://127.0.0.1:{}", self.port), users)
     }
 
     /// kubectl, with these credentials: a kubeconfig's `user` entry.
