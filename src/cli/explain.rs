@@ -61,11 +61,12 @@ pub fn run(flags: &Explain) -> Ending {
 
 /// For the user that the cluster reports, where it was asked, else for the predicted one.
 fn add_roles(explanation: &mut Explanation, outcome: &Outcome, mut bindings: Vec<Binding>, admin: Option<Admin>) {
-    let reported = explanation
-        .live
-        .as_ref()
-        .and_then(|live| if let Answer::Accepted(user) = &live.answer { Some(user) } else { None });
-    let Some(user) = reported.or(explanation.user.as_ref()) else { return };
+    let user = match explanation.live.as_ref().map(|live| &live.answer) {
+        Some(Answer::Accepted(user)) => Some(user),
+        Some(Answer::Rejected) => None,
+        None => explanation.user.as_ref(),
+    };
+    let Some(user) = user else { return };
     let mut findings: Vec<Finding> = Vec::new();
     let is_complete = admin.is_none_or(|mut admin| admin.bindings(&mut bindings, &mut findings));
     if is_complete || !bindings.is_empty() {

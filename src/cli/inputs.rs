@@ -7,6 +7,7 @@ use jiff::Timestamp;
 
 use super::flags::{Common, Judging};
 use super::live::Admin;
+use crate::cluster::settings::Candidate;
 use crate::fetch::{self, Network};
 use crate::finding::{Finding, Id};
 use crate::go::json::Json;
@@ -62,38 +63,62 @@ pub struct Hints<'a> {
 /// From `-c`, else from the cluster, else from this node.
 pub fn find_settings(
     common: &Common,
-    mut admin: Option<&mut Admin>,
+    admin: Option<&mut Admin>,
     hints: &Hints,
     remarks: &mut Vec<Finding>,
 ) -> Result<Settings, BadInput> {
     let mut options = settings_options(common)?;
-    options.minor = options.minor.or(hints.minor).or_else(|| admin.as_mut()?.minor_version());
-    if !common.config.is_empty() {
-        return load_files(&common.config, &options);
+    options.minor = options.minor.or(hints.minor);
+    match admin {
+        admin if !common.config.is_empty() => {
+            options.minor = options.minor.or_else(|| admin?.minor_version());
+            load_files(&common.config, &options)
+        }
+        Some(admin) => {
+            Ok(of_cluster(admin, settings::Options { from_cluster: true, ..options }, hints.issuer, remarks))
+        }
+        None => of_node(common, options, hints, remarks),
     }
-    let not_found = |message: &str, options: &settings::Options| {
-        let finding = Finding::warning(Id::NoSettings, message)
-            .fix("pass them with -c; a managed control plane does not show its settings");
-        Ok(Settings::unknown(options, finding))
+}
+
+fn of_cluster(
+    admin: &mut Admin,
+    options: settings::Options,
+    issuer: Option<&str>,
+    remarks: &mut Vec<Finding>,
+) -> Settings {
+    let own = settings::Options { minor: options.minor.or(admin.minor_version()), ..options.clone() };
+    let load =
+        |it: Candidate| Some((settings::load(&it.files, if it.is_for_tenants { &options } else { &own }).ok()?, it));
+    let has_issuer = |settings: &Settings| settings.providers.iter().any(|provider| Some(&*provider.issuer) == issuer);
+    let candidates = admin.settings(remarks).into_iter().filter_map(load);
+    let best = candidates.min_by_key(|(it, _)| (!has_issuer(it), it.providers.is_empty() && it.findings.is_empty()));
+    let Some((settings, found)) = best else {
+        let is_barred = remarks.iter().any(|remark| remark.id == Id::ClusterUnavailable);
+        let finding = Finding::warning(Id::NoSettings, "no authentication settings could be read from the cluster");
+        let note = (!is_barred).then_some("a managed control plane, k3s and MicroK8s do not show theirs");
+        return Settings::unknown(&own, finding.fix("pass them with -c").noting(note));
     };
-    if let Some(admin) = admin {
-        options.from_cluster = true;
-        let load = |files: Vec<Arc<Source>>| Some((settings::load(&files, &options).ok()?, files.first()?.clone()));
-        let candidates = admin.settings(remarks).into_iter().filter_map(load);
-        let has_issuer =
-            |settings: &Settings| settings.providers.iter().any(|provider| Some(&*provider.issuer) == hints.issuer);
-        let best =
-            candidates.min_by_key(|(it, _)| (!has_issuer(it), it.providers.is_empty() && it.findings.is_empty()));
-        let Some((settings, file)) = best else {
-            return not_found("no authentication settings could be read from the cluster", &options);
-        };
-        remarks.push(origin(format!("the settings are the cluster's, from {}", file.name)));
-        return Ok(settings);
-    }
+    let tenants = "they are for the clusters that this one manages, which have their own versions and bindings";
+    let origin =
+        origin(format!("the settings are the cluster's, from {}", found.files.first().map_or("", |it| &it.name)));
+    remarks.push(origin.noting(found.is_for_tenants.then_some(tenants)));
+    settings
+}
+
+fn of_node(
+    common: &Common,
+    mut options: settings::Options,
+    hints: &Hints,
+    remarks: &mut Vec<Finding>,
+) -> Result<Settings, BadInput> {
     let files = settings::node::settings_files(common.root.as_deref().unwrap_or(Path::new("/")));
     options.on_node = common.root.is_none();
     match &files[..] {
-        [] if hints.is_live => not_found("no settings were given, so there is only the cluster's answer", &options),
+        [] if hints.is_live => {
+            let finding = Finding::warning(Id::NoSettings, "no settings were given, so there is only the cluster's answer");
+            Ok(Settings::unknown(&options, finding.fix("pass them with -c, or read them with --admin-context NAME")))
+        }
         [] => Err(BadInput("expected the cluster's settings: pass -c FILE or --admin-context NAME, or run this on a control-plane node".to_owned())),
         [first, ..] => {
             remarks.push(origin(format!("the settings are this node's, from {}", first.display())));

@@ -1,16 +1,14 @@
 //! The two ways into a cluster: as its administrator, and with nothing but the token. A failure becomes a finding.
 
-use std::sync::Arc;
-
 use super::credential;
 use super::flags::Common;
 use crate::cluster::bindings::{self, Binding};
+use crate::cluster::settings::Candidate;
 use crate::cluster::{self, Answer, Cluster, Trouble};
 use crate::diagnose::live::trouble;
 use crate::fetch::Network;
 use crate::finding::{Finding, Id};
 use crate::kubeconfig::{Context, Credentials};
-use crate::source::Source;
 use crate::source::read::BadInput;
 
 pub struct Admin<'a> {
@@ -36,11 +34,11 @@ impl<'a> Admin<'a> {
         Ok(Some(Self { context: context.name, cluster }))
     }
 
-    pub fn minor_version(&mut self) -> Option<u32> {
+    pub fn minor_version(&self) -> Option<u32> {
         self.cluster.as_ref()?.minor
     }
 
-    pub fn settings(&mut self, remarks: &mut Vec<Finding>) -> Vec<Vec<Arc<Source>>> {
+    pub fn settings(&mut self, remarks: &mut Vec<Finding>) -> Vec<Candidate> {
         let found = self.cluster.as_mut().map(cluster::settings::find).unwrap_or_default();
         // Most clusters lack some of the places looked in, so a refusal matters only if nothing was found.
         if let Some((_, why)) = found.troubles.first().filter(|_| found.candidates.is_empty()) {

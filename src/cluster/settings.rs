@@ -10,11 +10,19 @@ use crate::yaml::emit;
 
 const CLIENT_CONFIG: &str = "/apis/authentication.gke.io/v2alpha1/namespaces/kube-public/clientconfigs/default";
 const PODS: &str = "/api/v1/namespaces/kube-system/pods?labelSelector=component%3Dkube-apiserver&";
+const NVKE: &str = "NVKE's ConfigMap";
 
-/// Each candidate is a set of files, likeliest first.
+/// One set of settings.
+pub struct Candidate {
+    pub files: Vec<Arc<Source>>,
+    /// They are not this cluster's own, but for those that it manages.
+    pub is_for_tenants: bool,
+}
+
 #[derive(Default)]
 pub struct Found {
-    pub candidates: Vec<Vec<Arc<Source>>>,
+    /// Likeliest first.
+    pub candidates: Vec<Candidate>,
     /// What could not be read.
     pub troubles: Vec<(&'static str, Trouble)>,
 }
@@ -22,11 +30,12 @@ pub struct Found {
 pub fn find(cluster: &mut Cluster) -> Found {
     type Search = fn(&mut Cluster) -> Result<Vec<Arc<Source>>, Trouble>;
     let searches: [(&str, Search); 3] =
-        [("the kube-apiserver pod", pods), ("GKE's ClientConfig", client_config), ("NVKE's ConfigMap", nvke)];
+        [("the kube-apiserver pod", pods), ("GKE's ClientConfig", client_config), (NVKE, nvke)];
     let mut found = Found::default();
     for (what, search) in searches {
         match search(cluster) {
-            Ok(files) => found.candidates.extend((!files.is_empty()).then_some(files)),
+            Ok(files) if files.is_empty() => {}
+            Ok(files) => found.candidates.push(Candidate { files, is_for_tenants: what == NVKE }),
             Err(Trouble::Status(404, _)) => {}
             Err(trouble @ Trouble::Status(403, _)) => found.troubles.push((what, trouble)),
             Err(trouble) => return Found { troubles: vec![("the settings", trouble)], ..found },

@@ -103,6 +103,10 @@ fn difference(explanation: &Explanation, settings: &Settings, answer: &Answer, r
             true,
             "the settings are not in effect: flags need a restart, and a file that fails to reload leaves the old one running",
         ),
+        (
+            matches!(explanation.step, Some(Step::Token | Step::Issuer)) && !is_rejected,
+            "another authenticator takes this token, such as a webhook or the platform's own",
+        ),
         (is_nvke, "the NVKE cluster is older than this provider, and keeps those that it was created with"),
         (
             may_be(&["not initialized", "fetching keys"]),

@@ -127,7 +127,7 @@ impl Entry {
 impl Context {
     /// Runs the exec plugin only if `may_execute`.
     pub fn credentials(&self, may_execute: bool) -> Result<Credentials, String> {
-        let who = format!("user {} of context {}", q(&self.user_name), q(&self.name));
+        let who = format!("user {} in the kubeconfig's context {}", q(&self.user_name), q(&self.name));
         let Some(user) = &self.user else { return Ok(Credentials { origin: who, ..Credentials::default() }) };
         let field = |path| Some(user.node.str(path).to_owned()).filter(|value| !value.is_empty());
         let from_file = field("tokenFile")
@@ -136,7 +136,7 @@ impl Context {
             (Some(Ok(token)), _) if !token.is_empty() => (Some(token), "tokenFile"),
             (_, Some(token)) => (Some(token), "token"),
             (Some(Err(error)), _) => return Err(error),
-            _ => (field("auth-provider.config.id-token"), "auth-provider id-token"),
+            _ => (field("auth-provider.config.id-token"), "auth-provider.config.id-token"),
         };
         if token.as_deref() == Some("REDACTED") {
             return Err(
@@ -144,7 +144,7 @@ impl Context {
             );
         }
         let mut credentials = Credentials {
-            origin: if token.is_some() { format!("the {source} of {who}") } else { who.clone() },
+            origin: if token.is_some() { format!("the field {source} of {who}") } else { who.clone() },
             certificate: user.content("client-certificate")?.zip(user.content("client-key")?),
             is_refreshable: field("auth-provider.config.refresh-token").is_some(),
             impersonates: field("as").is_some(),

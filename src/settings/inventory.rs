@@ -1,5 +1,6 @@
 //! Recognises the user's files by their content, and picks the settings that the others serve.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use base64::prelude::*;
@@ -120,6 +121,16 @@ pub fn document_in(text: &Text, label: &str) -> Arc<Source> {
     }
 }
 
+/// The text between one `---` and the next.
+fn pieces(source: &Arc<Source>) -> impl Iterator<Item = Arc<Source>> {
+    let ends = source.text.match_indices("\n---").map(|(at, _)| at + 1).chain([source.text.len()]);
+    ends.scan(0, |start, end| Some(Source::embedded(&part_of(source, std::mem::replace(start, end)..end))))
+}
+
+fn part_of(source: &Arc<Source>, range: Range<usize>) -> Text {
+    Text::new(source.text.get(range.clone()).unwrap_or(""), &Some(Location::new(source, range, Style::Bare)))
+}
+
 /// The keys and values in what `kubectl describe configmap` prints.
 fn described_entries(source: &Arc<Source>) -> Vec<(String, Text)> {
     let mut lines = source.text.split_inclusive('\n').scan(0, |end, line| {
@@ -133,8 +144,7 @@ fn described_entries(source: &Arc<Source>) -> Vec<(String, Text)> {
     let headings: Vec<_> = (1..lines.len()).filter(|&index| matches!(lines[index].1, "----" | "====")).collect();
     let entry = |pair: &[usize]| {
         let range = lines[pair[0] + 1].0..lines[pair[1] - 1].0;
-        let (key, value) = (lines[pair[0] - 1].1.strip_suffix(':')?, source.text.get(range.clone())?);
-        Some((key.to_owned(), Text::new(value, &Some(Location::new(source, range, Style::Bare)))))
+        Some((lines[pair[0] - 1].1.strip_suffix(':')?.to_owned(), part_of(source, range)))
     };
     headings.windows(2).filter_map(entry).collect()
 }
@@ -210,6 +220,11 @@ impl Gathered {
         }
         self.objects.extend(objects.into_iter().filter(|it| !is_embedded || !nvke::recognises(it)));
         match error {
+            // Pasted together with the settings that name it, it is a file of its own.
+            _ if is_file && documents.len() > 1 && documents.iter().any(is_settings) => {
+                let holds_file = |piece: &Arc<Source>| yaml::parse(piece).documents.iter().any(is_structured);
+                self.structured.extend(pieces(source).find(holds_file));
+            }
             _ if is_file => self.structured.push(source.clone()),
             Some(_) if source.text.contains(structured::KIND) && !source.text.contains("ConfigMap") && is_marked() => {
                 self.structured.push(source.clone());

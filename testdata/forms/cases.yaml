@@ -31,6 +31,8 @@ pod-client-flag:
 pods-differ: {args: -c pods.yaml --root node, finding: servers-differ, at: "name: kube-apiserver,"}
 pod-file-through-mount: {args: -c pod-with-file.yaml --root node, version: "1.34"}
 pod-file-as-second-file: {args: -c pod-with-file.yaml -c auth.yaml}
+pod-file-in-the-same-paste: {args: -c pod-with-file.yaml, edit: {"/srv/idp}}": "/srv/idp}}\n---\n<include auth.yaml>"}}
+pod-excerpt-without-volumes: {args: -c pod-with-file.yaml -c auth.yaml, edit: {"  volumes:": "  unused:"}}
 pod-file-not-at-hand: {args: -c pod-with-file.yaml, expect: unknown, finding: file-not-at-hand, at: authentication-config}
 pod-file-from-named-config-map:
   args: -c pod-with-file.yaml -c other-config-map.yaml -c config-map.yaml
@@ -104,6 +106,9 @@ kubeadm-no-volume:
 kubeadm-certificates-folder:
   args: -c kubeadm.yaml --root node
   edit: {extraVolumes: unused, /etc/idp/: /srv/idp/, /etc/kubernetes/pki: /srv/idp}
+kubeadm-excerpt:
+  args: -c cluster-configuration.yaml --ca-file ca.crt
+  edit: {extraVolumes: unused, "kind: ClusterConfiguration": ""}
 kubeadm-config-map: {args: -c kubeadm-config.yaml --root node, version: "1.31"}
 kubeadm-described-config-map: {args: -c described-config-map.txt --root node, version: "1.31"}
 
@@ -239,6 +244,15 @@ cluster-api-map-in-v1beta2:
 cluster-api-base64:
   args: -c cluster-api.yaml
   edit: {"content: |\n        <include": "encoding: base64\n      content: <base64"}
+cluster-api-gzip:
+  args: -c cluster-api.yaml
+  edit: {"content: |\n        <include": "encoding: gzip+base64\n      content: <gzip"}
+cluster-api-secret-not-at-hand:
+  args: -c cluster-api.yaml
+  edit: {"content: |\n        <include auth.yaml>": "contentFrom: {secret: {name: staff-login, key: auth.yaml}}"}
+  expect: unknown
+  finding: file-not-at-hand
+  at: authentication-config
 cluster-api-content-from-secret:
   args: -c cluster-api.yaml -c other-config-map.yaml -c secret.yaml
   edit: {"content: |\n        <include auth.yaml>": "contentFrom: {secret: {name: staff-login, key: auth.yaml}}"}

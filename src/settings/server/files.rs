@@ -1,7 +1,9 @@
 //! Follows a path from inside the server's container to a file that is at hand.
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
+
+use flate2::read::GzDecoder;
 
 use super::forms::Volumes;
 use crate::finding::words::q;
@@ -32,8 +34,8 @@ pub struct Layer {
 pub struct Files {
     /// Innermost first. Empty when the server runs on the node itself, or its mounts are not known.
     pub layers: Vec<Layer>,
-    /// Files that the settings themselves hold; `None` where the content is elsewhere.
-    pub contents: Vec<(PathBuf, Option<Text>)>,
+    /// Files that the settings themselves hold, each with its encoding; `None` where the content is elsewhere.
+    pub contents: Vec<(PathBuf, Option<(Text, String)>)>,
 }
 
 pub enum Opened {
@@ -50,7 +52,11 @@ pub enum Opened {
 
 impl Files {
     pub fn add_volumes(&mut self, volumes: Option<&Volumes>, document: &Node) {
-        let Some(volumes) = volumes else { return };
+        // A piece of kubeadm's settings without `kind` may have been cut before its volumes.
+        let is_excerpt = |it: &Volumes| {
+            document.get("kind").is_none() && document.get("apiServer").is_some() && document.all(it.list).is_empty()
+        };
+        let Some(volumes) = volumes.filter(|it| !is_excerpt(it)) else { return };
         let setting = volumes.list.trim_end_matches(".*").rsplit('.').next().unwrap_or("");
         let standard = volumes.standard.iter().map(|&folder| (folder, folder));
         let standard = standard.chain(document.find("certificatesDir").map(|it| (it.scalar(), it.scalar())));
@@ -70,11 +76,7 @@ impl Files {
             let (secret, key) = (file.str("contentFrom.secret.name"), file.str("contentFrom.secret.key"));
             let content = file.get("content").map(Node::to_text).or_else(|| inventory.supplied("Secret", secret, key));
             let encoding = if file.str("isBase64") == "true" { "base64" } else { file.str("encoding") };
-            let content = content.and_then(|text| match encoding {
-                "" => Some(text),
-                _ => Some(Text::new(String::from_utf8_lossy(&decode(&text, encoding)?), &text.at)),
-            });
-            self.contents.push((file.str("path").into(), content));
+            self.contents.push((file.str("path").into(), content.map(|text| (text, encoding.to_owned()))));
         }
     }
 
@@ -148,8 +150,11 @@ impl Files {
 
     fn content(&self, place: &Path) -> Option<Opened> {
         let (_, content) = self.contents.iter().rev().find(|(path, _)| path == place)?;
+        let text = content
+            .as_ref()
+            .and_then(|(text, encoding)| Some(Text::new(String::from_utf8_lossy(&decode(text, encoding)?), &text.at)));
         Some(
-            content.clone().map_or(
+            text.map_or(
                 Opened::NotAtHand("its content is in a Secret, or cannot be decoded".to_owned()),
                 Opened::Embedded,
             ),
@@ -159,7 +164,13 @@ impl Files {
 
 fn decode(text: &str, encoding: &str) -> Option<Vec<u8>> {
     match encoding {
+        "" => Some(text.into()),
         "base64" => decode_base64(text),
+        "gzip+base64" => {
+            let (mut bytes, limit) = (Vec::new(), read::SETTINGS.bytes());
+            GzDecoder::new(&*decode_base64(text)?).take(limit as u64 + 1).read_to_end(&mut bytes).ok()?;
+            (bytes.len() <= limit).then_some(bytes)
+        }
         _ => None,
     }
 }

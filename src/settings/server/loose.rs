@@ -42,13 +42,13 @@ fn is_beside_the_point(line: &Line) -> bool {
 
 pub fn holds_flags(source: &Source) -> Result<bool, BadInput> {
     let holds = SERVER_MARKS.iter().any(|mark| source.text.contains(mark));
-    if holds && is_client(&source.text) {
-        let name = &source.name;
-        return Err(BadInput(format!(
-            "{name} holds kubelogin's flags, which only look like the server's; expected kube-apiserver's settings"
-        )));
-    }
-    Ok(holds)
+    let lookalike = match &source.text {
+        text if is_client(text) => "kubelogin's flags, which only look like the server's",
+        text if text.contains("] FLAG: --") => "a log, which does not tell a default from a flag that was given",
+        _ => return Ok(holds),
+    };
+    let why = BadInput(format!("{} holds {lookalike}; expected kube-apiserver's settings", source.name));
+    if holds { Err(why) } else { Ok(false) }
 }
 
 pub fn read(source: &Arc<Source>, server: &mut Server, options: &Options, settings: &mut Settings) {

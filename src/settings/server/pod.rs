@@ -52,8 +52,12 @@ pub fn read(pods: &[Node], inventory: &Inventory, options: &Options, server: &mu
             flag::refuse_strays(&strays, settings);
         }
     }
-    // Without the key this may be an excerpt, whose mounts are not known.
-    if container.get("volumeMounts").is_some() || options.root.is_some() || options.on_node {
+    // With only one of the two lists, or neither, this may be an excerpt whose mounts are not known.
+    let is_whole = match container.get("volumeMounts") {
+        Some(_) => spec.get("volumes").is_some(),
+        None => options.root.is_some() || options.on_node,
+    };
+    if is_whole {
         mounts(spec, container, inventory, server);
     }
     let has_proxy = variables.iter().any(|(name, _)| name.to_lowercase().ends_with("_proxy"));
@@ -86,7 +90,7 @@ fn mounts(spec: &Node, container: &Node, inventory: &Inventory, server: &mut Ser
                     let renamed = source.all("items.*").into_iter().find(|item| item.str("path") == file);
                     inventory.supplied(kind, source.str(name), renamed.map_or(&*file, |item| item.str("key")))
                 });
-            server.files.contents.extend(supplied.map(|text| (PathBuf::from(&**named), Some(text))));
+            server.files.contents.extend(supplied.map(|text| (PathBuf::from(&**named), Some((text, String::new())))));
         }
         mounts.push(Mount { inside, outside });
     }

@@ -21,14 +21,14 @@ fn users_with_the_token(scene: &Scene) -> Vec<(Value, &'static str)> {
     let mut beside_plugin = plugin("exit 1");
     beside_plugin["token"] = json!(token);
     vec![
-        (json!({"token": token}), "the token of"),
-        (json!({"tokenFile": "token", "token": SECRET}), "the tokenFile of"),
-        (json!({"tokenFile": "absent", "token": token}), "the token of"),
-        (json!({"tokenFile": "empty", "token": token}), "the token of"),
+        (json!({"token": token}), "the field token of"),
+        (json!({"tokenFile": "token", "token": SECRET}), "the field tokenFile of"),
+        (json!({"tokenFile": "absent", "token": token}), "the field token of"),
+        (json!({"tokenFile": "empty", "token": token}), "the field token of"),
         (json!({"auth-provider": {"name": "oidc", "config": provider}}), "auth-provider"),
         (printing(&scene.exec_credential()), "the exec plugin"),
         (printing(&yaml::write(&serde_json::from_str(&scene.exec_credential()).unwrap())), "the exec plugin"),
-        (beside_plugin, "the token of"),
+        (beside_plugin, "the field token of"),
     ]
 }
 

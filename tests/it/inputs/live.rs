@@ -9,6 +9,7 @@ use crate::support::pki::Profile;
 use crate::support::process::free_port;
 use crate::support::product::tokenwhy;
 use crate::support::provider::{Handshake, Provider};
+use crate::support::token::Signer;
 
 fn explain(scene: &Scene, config: &str, args: &[&str]) -> Value {
     scene.report(|| scene.explain(&["--live"]).args(args).file(".kube/config", config))
@@ -79,11 +80,12 @@ fn differs_when_the_server_runs_older_settings() {
 
     let report = explain(&scene, &config, &["--admin-context", "admin"]);
     assert_eq!(report["live"]["serverError"], server.authenticate(&scene.token).unwrap_err());
+    assert!(report["roles"].is_null(), "a rejected token has no roles: {report:#}");
     assert_eq!(findings(&report, "live-differs")[0]["notes"].as_array().unwrap().len(), 1, "{report:#}");
 
     let mut for_both = samples::claims(&scene.provider.url(), "");
     for_both["aud"] = json!(["retired", CLIENT_ID]);
-    let token = crate::support::token::Signer::default().token(&for_both);
+    let token = Signer::default().token(&for_both);
     assert_finding(&explain(&scene, &config, &["--token", &token]), "live-differs", "old:mia@example.com");
 
     let added = Scene::new();

@@ -1,8 +1,12 @@
 //! The files in `testdata/forms/samples`, filled in for a provider, and what every test here expects of a report.
 
 use std::collections::BTreeMap;
+use std::io::Read;
+use std::sync::LazyLock;
 
 use base64::prelude::*;
+use flate2::Compression;
+use flate2::read::GzEncoder;
 use regex::{Captures, Regex};
 use serde_json::{Value, json};
 
@@ -38,10 +42,10 @@ pub fn sample(name: &str, issuer: &str) -> String {
     edited(name, issuer, &BTreeMap::new())
 }
 
-/// Replaces text, then `<issuer>`, `<pem>`, and `<include NAME>`, `<base64 NAME>` or `<json NAME>` of another sample.
+/// Replaces text, then `<issuer>`, `<pem>`, and `<include NAME>` with another sample; or `base64`, `gzip`, `json`.
 pub fn edited(name: &str, issuer: &str, edits: &BTreeMap<String, String>) -> String {
-    static PLACEHOLDER: std::sync::LazyLock<Regex> =
-        std::sync::LazyLock::new(|| Regex::new(r"(?m)^(.*)<(pem|include|base64|json|gzip) ?([^>]*)>").unwrap());
+    static PLACEHOLDER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?m)^(.*)<(pem|include|base64|json|gzip) ?([^>]*)>").unwrap());
     let text = std::fs::read_to_string(in_repository("testdata/forms/samples").join(name)).unwrap();
     let text = edits.iter().fold(text, |text, (old, new)| text.replace(old, new)).replace("<issuer>", issuer);
     let fill = |found: &Captures| {
@@ -49,6 +53,11 @@ pub fn edited(name: &str, issuer: &str, edits: &BTreeMap<String, String>) -> Str
         let value = match &found[2] {
             "pem" => ROOT.pem(),
             "base64" => BASE64_STANDARD.encode(other()),
+            "gzip" => {
+                let mut packed = Vec::new();
+                GzEncoder::new(other().as_bytes(), Compression::fast()).read_to_end(&mut packed).unwrap();
+                BASE64_STANDARD.encode(packed)
+            }
             "json" => yaml::read(&other()).to_string(),
             _ => other(),
         };

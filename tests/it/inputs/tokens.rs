@@ -105,6 +105,7 @@ fn input_that_is_no_settings_gets_one_sentence() {
         ("\0\0", "is binary"),
         ("replicas: 3\n", "found no authentication settings in given"),
         (&scene.token, "found no authentication settings in given"),
+        ("I0302 09:14:05.1 1 flags.go:64] FLAG: --oidc-client-id=\"a\"\n", "holds a log"),
         (&kubelogin, "kubelogin's flags"),
     ] {
         assert_bad_input(&explain(&["-c", "given"]).file("given", content).output(), words);
