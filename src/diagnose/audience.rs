@@ -16,7 +16,7 @@ pub fn wrong(case: &Case) -> Finding {
     let wanted = either(&provider.audiences);
     let has = match found.is_empty() {
         true => "has no audience in its aud claim".to_owned(),
-        false => format!("is for the audience {}", quoted_list(&found)),
+        false => format!("is for another audience, {}", quoted_list(&found)),
     };
     let message = format!("the token {has}; {} takes only {wanted}", provider.name);
     let configured = || provider.audiences.iter().map(|it| &**it);

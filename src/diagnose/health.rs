@@ -65,7 +65,11 @@ pub fn examine(settings: &Settings, issuers: &[&Issuer], now: i64, remarks: Vec<
             .chain(safety::of_fetching(provider, issuer))
             .chain(safety::near_expiry(issuer, now))
             .chain(lookups::lacks_userinfo(provider, issuer));
-        findings.extend(own.map(|finding| if finding.at.is_some() { finding } else { finding.at(&provider.issuer) }));
+        let whose = (settings.providers.len() > 1).then(|| format!("this is about {}", provider.name));
+        findings.extend(
+            own.map(|finding| finding.noting(whose.as_ref()))
+                .map(|finding| if finding.at.is_some() { finding } else { finding.at(&provider.issuer) }),
+        );
     }
     let mut verdict = providers.iter().map(|provider| provider.verdict).fold(standing, Verdict::max);
     if settings.standing != Standing::Refused {

@@ -1,5 +1,6 @@
 //! A token whose issuer no provider has, and the nearest miss.
 
+use super::Case;
 use super::vendor::{self, Topic, Vendor};
 use crate::finding::words::{q, quoted_list, shortened};
 use crate::finding::{Finding, Id};
@@ -70,7 +71,7 @@ pub fn unmatched(settings: &Settings, outcome: &Outcome) -> Option<Finding> {
     let finding = match near.min_by_key(|(provider, _)| distance(provider)) {
         Some((provider, how)) => {
             let message = format!(
-                "the token's issuer is {}, and {} expects {}; they differ in {how}",
+                "the issuers differ in {how}; the token's iss is {}, and {} expects {}",
                 q(found),
                 provider.name,
                 q(&provider.issuer)
@@ -117,6 +118,18 @@ pub fn slash_unsure(provider: &Provider) -> Finding {
     let fix =
         format!("write {}, or ask the cluster with --live", provider.spelling.set(provider.spelling.issuer, &other));
     Finding::warning(Id::IssuerNearMiss, message).at(&provider.issuer).fix(fix)
+}
+
+/// Only discovery tells which tenant a domain stands for.
+pub fn tenant_unchecked(case: &Case) -> Option<Finding> {
+    let is_undiscovered = case.outcome.issuer.is_none_or(|issuer| issuer.discovery.is_none());
+    (case.provider.gke()?.is_issuer_an_alias && is_undiscovered).then(|| {
+        let message = "the tenant is named by its domain, and with no discovery it is assumed to be the token's";
+        Finding::warning(Id::GkeAssumed, message)
+            .at(&case.provider.issuer)
+            .fix("pass the token itself, without --jwks, or name the tenant by its GUID")
+            .assumed()
+    })
 }
 
 pub fn others(settings: &Settings, outcome: &Outcome) -> Vec<(String, String)> {

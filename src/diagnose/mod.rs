@@ -109,7 +109,7 @@ pub fn explain(
         let about_user = identity::review(&case).into_iter().map(|it| Finding { unverified: is_unverified, ..it });
         remarks.extend(about_user.chain(time::review(&case)).chain(expression::other_versions(&case)));
         remarks.extend(outcome.issuer.into_iter().flat_map(|issuer| safety::of_fetching(case.provider, issuer)));
-        remarks.extend(nvke::drift(&case));
+        remarks.extend(nvke::drift(&case).into_iter().chain(issuer::tenant_unchecked(&case)));
     }
     if matches!(credential, Credential::Claims(_)) {
         let finding =
@@ -129,7 +129,7 @@ pub fn explain(
         provider: outcome.provider.map(|provider| provider.name.clone()),
         user: outcome.accepted_user(),
         server_error: server_words::of(authenticator, outcome),
-        steps: steps::lines(authenticator, credential, outcome, &titles),
+        steps: steps::lines(authenticator, credential, outcome, &titles, is_unverified),
         other_providers: issuer::others(settings, outcome),
         findings,
         live: None,

@@ -11,10 +11,10 @@ use crate::trust::key_set::Key;
 
 pub fn algorithm(case: &Case, name: &str) -> Finding {
     let (allowed, spelling) = (&case.provider.algorithms, &case.provider.spelling);
-    let signed = match name {
-        "" => "has no alg in its header".to_owned(),
-        "none" => "is unsigned, with the algorithm \"none\"".to_owned(),
-        _ => format!("is signed with {}", q(name)),
+    let what = match name {
+        "" => "the token has no alg in its header".to_owned(),
+        "none" => "the token is unsigned, with the algorithm \"none\"".to_owned(),
+        _ => format!("the token's signing algorithm {} is not accepted", q(name)),
     };
     let fix = match (Scheme::of_jws(name), spelling.algorithms) {
         (None, _) if name.starts_with("HS") => {
@@ -30,8 +30,7 @@ pub fn algorithm(case: &Case, name: &str) -> Finding {
             format!("write {}", spelling.set(setting, &all.join(",")))
         }
     };
-    let finding =
-        Finding::error(Id::Algorithm, format!("the token {signed}; the server takes only {}", listed(allowed)));
+    let finding = Finding::error(Id::Algorithm, format!("{what}; the server takes only {}", listed(allowed)));
     case.advised(finding.at(allowed.first().map_or(&None, |first| &first.at)).fix(fix), Topic::Algorithm)
 }
 

@@ -58,6 +58,7 @@ pub(super) fn lines(
     credential: &Credential,
     outcome: &Outcome,
     titles: &[&str],
+    is_unverified: bool,
 ) -> Vec<StepLine> {
     let case = Case::of(authenticator, outcome);
     let line = |step| {
@@ -72,6 +73,7 @@ pub(super) fn lines(
                 (Status::of(fault.verdict()), seen)
             }
             (Some((fault, title)), _) => (Status::of(fault.verdict()), title.to_string()),
+            (None, Ok(seen)) if is_unverified && step > Step::Signature => (Status::Passed, seen + " (unverified)"),
             (None, Ok(seen)) => (Status::Passed, seen),
             (None, Err(why)) => (Status::Skipped, why.to_owned()),
         };

@@ -24,7 +24,7 @@ pub fn unreadable(why: &Unreadable, credential: &Credential) -> Finding {
         }
         Unreadable::Parts(5) if text.starts_with("eyJ") => Finding::error(
             Id::TokenEncrypted,
-            "the token has five parts: it is encrypted, and the server reads only signed tokens",
+            "the token is encrypted: it is a JWE of five parts, and the server reads only signed tokens",
         )
         .fix("turn off ID token encryption for this client at the provider"),
         Unreadable::Parts(count @ ..3) if text.starts_with("eyJ") => {

@@ -27,7 +27,11 @@ pub fn log(findings: &[Finding], file: &str) -> String {
 }
 
 fn result(finding: &Finding, file: &str) -> Value {
-    let at = finding.at.as_ref().map_or(Position { file: file.to_owned(), line: 1, column: 1 }, |at| at.position());
+    let top = |file: &str| Position { file: file.to_owned(), line: 1, column: 1 };
+    let at = finding.at.as_ref().map_or_else(|| top(file), |at| at.position());
+    // Text decoded from base64 has lines that its file lacks.
+    let holder = at.file.strip_suffix(", decoded)").and_then(|name| name.rsplit_once(" ("));
+    let at = holder.map(|(file, _)| top(file)).unwrap_or(at);
     let path = utf8_percent_encode(at.file.trim_start_matches("./"), ESCAPED_IN_PATH);
     let uri = format!("{}{path}", if at.file.starts_with('/') { "file://" } else { "" });
     let mut parts = vec![finding.message.clone()];

@@ -75,6 +75,17 @@ fn a_rotated_key_and_a_truncated_paste_are_told_apart() {
 }
 
 #[test]
+fn what_follows_from_an_unverified_token_is_marked() {
+    let provider = Provider::working();
+    let (settings, token) = (structured(&provider, &json!({})), sign(&provider.url(), &json!({"groups": []})));
+    for (token, is_unverified) in [(&token[..], false), (&token[..token.len() - 40], true)] {
+        let report = explain(&settings, token);
+        assert_eq!(report.finding("no-groups")["unverified"], is_unverified);
+        assert_eq!(report.json["steps"][8]["detail"].to_string().contains("(unverified)"), is_unverified);
+    }
+}
+
+#[test]
 fn clock_skew_is_read_from_the_date_header() {
     let (provider, now) = (Provider::working(), jiff::Timestamp::now().as_second());
     let settings = structured(&provider, &json!({}));

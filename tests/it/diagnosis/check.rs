@@ -5,6 +5,7 @@ use std::net::{Ipv4Addr, Shutdown, TcpStream};
 use std::sync::{Arc, Barrier};
 use std::thread;
 
+use base64::prelude::*;
 use serde_json::{Value, json};
 use tokio::net::TcpSocket;
 
@@ -264,6 +265,15 @@ fn sarif_has_a_rule_and_a_place_for_each_result() {
     let expected =
         json!([["http-status", "error", "settings.yaml", 5], ["system-name", "warning", "settings.yaml", 7]]);
     assert_eq!(results.collect::<Value>(), expected);
+}
+
+#[test]
+fn sarif_points_at_the_file_that_holds_encoded_settings() {
+    let encoded = BASE64_STANDARD.encode(trusting("http://sso.example.test"));
+    let secret = json!({"apiVersion": "v1", "kind": "Secret", "data": {"auth.yaml": encoded}});
+    let log = command("check", &secret.to_string()).args(&["-o", "sarif"]).output().json().unwrap();
+    let place = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+    assert_eq!(json!([place["artifactLocation"]["uri"], place["region"]["startLine"]]), json!(["settings.yaml", 1]));
 }
 
 #[test]

@@ -203,6 +203,15 @@ fn a_tenant_named_by_domain_resolves_through_discovery() {
 }
 
 #[test]
+fn without_discovery_a_tenant_named_by_domain_is_a_warning() {
+    let claims = crate::support::token::claims(&issuer()).to_string();
+    for (tenant, complaints) in [(DOMAIN, &["gke-assumed"][..]), (TENANT, &[])] {
+        let run = command("explain", &client_config(&[azure(json!({"tenant": tenant}))]));
+        assert_eq!(Report::of(run.args(&["--claims", "claims"]).file("claims", &claims)).complaints(), complaints);
+    }
+}
+
+#[test]
 fn with_both_forms_oidc_wins_whatever_the_order() {
     let microsoft = Microsoft::start();
     let plain = oidc("corp", &issuer(), &json!({}));
