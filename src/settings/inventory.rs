@@ -14,7 +14,7 @@ use crate::source::{Location, Source, Style, Text};
 use crate::yaml::{self, Node, Stream};
 
 /// Text that starts a line with one of these is meant as YAML, however broken.
-const YAML_MARKS: [&str; 12] = [
+const YAML_MARKS: [&str; 11] = [
     "apiVersion:",
     "kind:",
     "jwt:",
@@ -26,7 +26,6 @@ const YAML_MARKS: [&str; 12] = [
     "\"apiVersion\":",
     "\"kind\":",
     "\"identityProviderConfig\":",
-    "{",
 ];
 
 pub enum Kind {
@@ -212,8 +211,8 @@ impl Gathered {
         }
         let is_file = documents.iter().any(is_structured);
         let objects: Vec<Node> = documents.iter().flat_map(listed_objects).cloned().collect();
-        let is_marked =
-            || source.text.lines().any(|line| YAML_MARKS.iter().any(|mark| line.trim_start().starts_with(mark)));
+        let has_mark = |line: &str| YAML_MARKS.iter().any(|mark| line.trim_start().starts_with(mark));
+        let is_marked = || source.text.trim_start().starts_with('{') || source.text.lines().any(has_mark);
         let is_useful = objects.iter().any(|it| is_settings(it) || matches!(it.str("kind"), "ConfigMap" | "Secret"));
         if is_embedded && self.controller.is_none() {
             self.controller = objects.iter().find(|it| nvke::recognises(it)).cloned();

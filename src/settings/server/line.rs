@@ -36,12 +36,13 @@ pub struct Line<'a> {
 }
 
 pub fn lines(source: &Arc<Source>) -> impl Iterator<Item = Line<'_>> {
-    source.text.split_inclusive('\n').scan(0, move |next, whole| {
+    let lines = source.text.split_inclusive(['\n', '\r']).scan(0, move |next, whole| {
         let label = GREP_LABEL.as_ref().and_then(|label| label.find(whole)).map_or(0, |label| label.end());
         let text = whole[label..].trim_start();
         *next += whole.len();
         Some(Line { source, start: *next - text.len(), text: text.trim_end() })
-    })
+    });
+    lines.filter(|line| !line.text.is_empty())
 }
 
 impl Line<'_> {

@@ -121,3 +121,25 @@ fn warn_of_differences(pods: &[Node], settings: &mut Settings) {
         settings.remark(finding.at(&other.text("metadata.name")).fix("give every control-plane node the same flags"));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::{Standing, load};
+
+    #[test]
+    fn only_the_node_itself_shows_that_a_file_or_a_proxy_is_absent() {
+        let empty = tempfile::tempdir().unwrap();
+        let pod = "spec:
+          containers:
+          - {name: kube-apiserver, args: [--authentication-config=/idp/auth.yaml], volumeMounts: [{name: a, mountPath: /idp}]}
+          volumes: [{name: a, hostPath: {path: FOLDER}}]";
+        let files = [Source::new("pod", pod.replace("FOLDER", &empty.path().to_string_lossy()))];
+        let judged = |on_node| {
+            let settings = load(&files, &Options { on_node, ..Options::default() }).unwrap();
+            (settings.standing, settings.findings[0].id, settings.network.environment)
+        };
+        assert_eq!(judged(true), (Standing::Refused, Id::FileMissing, Some(Vec::new())));
+        assert_eq!(judged(false), (Standing::Unknown, Id::FileNotAtHand, None));
+    }
+}

@@ -137,6 +137,14 @@ fn files_saved_in_other_ways_give_the_same_outcome() {
 }
 
 #[test]
+fn pasted_text_may_end_its_lines_with_cr_alone() {
+    let (provider, case) =
+        (Provider::working(), Case { args: "-c kube-apiserver.service --root node".into(), ..Case::default() });
+    let report = case.report(&provider.url(), CLIENT_ID, |text| text.replace('\n', "\r").into()).unwrap();
+    case.check_outcome(&report, &provider.url()).unwrap();
+}
+
+#[test]
 fn json_in_place_of_yaml_gives_the_same_user() {
     let provider = Provider::working();
     for name in ["auth", "pod", "config-map", "secret", "kind", "kubeadm-config", "nvke-values", "client-config"] {
