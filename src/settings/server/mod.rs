@@ -102,7 +102,12 @@ impl Server {
     /// Takes what the form's paths lead to.
     fn follow(&mut self, form: &Form, document: &Node, inventory: &Inventory, settings: &mut Settings) {
         for args in form.args.iter().filter_map(|path| document.find(path)) {
-            self.spelling.syntax = self.flags.add_node(args, settings);
+            // A fix is spelled like the place that holds the issuer.
+            let has_issuer = self.flags.last(FLAGS.issuer).is_some();
+            let syntax = self.flags.add_node(args, settings);
+            if !has_issuer {
+                self.spelling.syntax = syntax;
+            }
         }
         for (block, spelling) in form.named.iter().filter_map(|(path, it)| Some((*document.all(path).first()?, it))) {
             oidc::add_named(block, spelling, self, settings);

@@ -137,6 +137,26 @@ fn files_saved_in_other_ways_give_the_same_outcome() {
 }
 
 #[test]
+fn a_fix_is_in_the_forms_own_spelling() {
+    let provider = Provider::working();
+    for (name, spelling) in [
+        ("pod.yaml", r#"`- "--oidc-client-id=cli"`"#),
+        ("ps.txt", "`--oidc-client-id=cli`"),
+        ("k3s.yaml", r#"`- "oidc-client-id=cli"`"#),
+        ("kubeadm.yaml", r#"`- {name: oidc-client-id, value: "cli"}`"#),
+        ("k0s.yaml", r#"`oidc-client-id: "cli"`"#),
+        ("minikube.sh", "`--extra-config=apiserver.oidc-client-id=cli`"),
+        ("kops.yaml", r#"`oidcClientID: "cli"`"#),
+        ("eks.json", r#"`clientId: "cli"`"#),
+    ] {
+        let case = Case { args: format!("-c {name} --ca-file ca.crt"), ..Case::default() };
+        let report = case.report(&provider.url(), "cli", CLEAN).unwrap();
+        let fix = findings(&report, "wrong-audience")[0]["fix"].as_str().unwrap();
+        assert!(fix.contains(spelling), "{name}: {fix}");
+    }
+}
+
+#[test]
 fn pasted_text_may_end_its_lines_with_cr_alone() {
     let (provider, case) =
         (Provider::working(), Case { args: "-c kube-apiserver.service --root node".into(), ..Case::default() });
