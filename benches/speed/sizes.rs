@@ -136,8 +136,11 @@ fn bindings(count: usize) -> Value {
 }
 
 fn manifests(setup: &Setup, kilobytes: usize) -> String {
-    let variables: Vec<_> =
-        (0..15).map(|index| json!({"name": format!("SETTING_{index}"), "value": "some value"})).collect();
+    let variables: Vec<_> = (0..15)
+        .map(
+            |index| json!({"name": format!("SETTING_{index}"), "value": "https://service.namespace.svc.cluster.local"}),
+        )
+        .collect();
     let pod = json!({"kind": "Pod", "metadata": {"name": "app"}, "spec": {"containers": [{"name": "app", "env": variables}]}});
     let mut items = vec![pod.clone(); kilobytes * 1000 / yaml::write(&json!([pod])).len()];
     items.push(json!({"kind": "ConfigMap", "data": {"auth.yaml": setup.settings(json!({}))}}));

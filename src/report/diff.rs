@@ -1,12 +1,13 @@
 //! The report of `diff`.
 
-use serde_json::json;
+use serde::Serialize;
+use serde_json::Value;
 
 use super::{Page, json};
 use crate::diagnose::steps::Status;
 use crate::finding::Finding;
 use crate::finding::words::counted;
-use crate::trial::diff::{Differences, Group, Kind};
+use crate::trial::diff::{Differences, Group, Kind, Member};
 
 /// `findings` are about the settings.
 pub fn text(differences: &Differences, findings: &[Finding], mut page: Page) -> String {
@@ -47,12 +48,32 @@ pub fn text(differences: &Differences, findings: &[Finding], mut page: Page) -> 
 }
 
 pub fn json(differences: &Differences, findings: &[Finding]) -> String {
-    let group = |group: &Group| json!({"kind": group.kind, "cause": group.cause, "finding": group.finding.as_ref().map(json::finding), "members": group.members});
-    json::document(json!({
-        "compared": differences.compared,
-        "differing": differences.differing(),
-        "unknown": differences.count(Kind::Unknown),
-        "groups": differences.groups().map(group).collect::<Vec<_>>(),
-        "findings": json::findings(findings),
-    }))
+    #[derive(Serialize)]
+    struct Report<'a> {
+        compared: usize,
+        differing: usize,
+        unknown: usize,
+        groups: Vec<Cause<'a>>,
+        findings: Value,
+    }
+    #[derive(Serialize)]
+    struct Cause<'a> {
+        kind: Kind,
+        cause: &'a str,
+        finding: Option<Value>,
+        members: &'a [Member],
+    }
+    let groups = differences.groups().map(|Group { kind, cause, finding, members, .. }| Cause {
+        kind: *kind,
+        cause,
+        finding: finding.as_ref().map(json::finding),
+        members,
+    });
+    json::indented(&Report {
+        compared: differences.compared,
+        differing: differences.differing(),
+        unknown: differences.count(Kind::Unknown),
+        groups: groups.collect(),
+        findings: json::findings(findings),
+    })
 }

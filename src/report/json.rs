@@ -40,7 +40,12 @@ pub fn document(mut object: Value) -> String {
     if let Some(members) = object.as_object_mut() {
         members.retain(|_, value| !value.is_null());
     }
-    inert(format!("{object:#}\n"), |_| false)
+    indented(&object)
+}
+
+/// For reports too large to hold as a tree first.
+pub fn indented(value: &impl Serialize) -> String {
+    inert(serde_json::to_string_pretty(value).unwrap_or_default() + "\n", |_| false)
 }
 
 /// JSON itself escapes only the ASCII control codes, and a terminal acts on others too.
