@@ -19,7 +19,13 @@ pub enum Feature {
     ReservedExtraKeys,
     /// Go 1.23 refuses certificates with a negative serial number.
     NegativeSerialsRefused,
-    /// Go 1.24 refuses RSA keys under 1,024 bits.
+    /// Go 1.23 refuses a key identifier or an issuer's address that is marked critical.
+    CriticalIdentifiersRefused,
+    /// Go 1.24 reads policy constraints and mappings.
+    CertificatePolicies,
+    /// A wildcard that could stand for an excluded name is refused.
+    WildcardsExcluded,
+    /// Go 1.24 refuses RSA keys under 1,024 bits, and exponents over 31.
     SmallRsaRefused,
     /// `apiserver.config.k8s.io/v1` holds AuthenticationConfiguration.
     ConfigV1,
@@ -71,9 +77,9 @@ impl Feature {
         Version(match self {
             Self::AnonymousField => 31,
             Self::AnonymousByDefault | Self::CredentialId | Self::ReservedExtraKeys => 32,
-            Self::NegativeSerialsRefused => 32,
-            Self::SmallRsaRefused => 33,
-            Self::ConfigV1 | Self::EgressSelector => 34,
+            Self::NegativeSerialsRefused | Self::CriticalIdentifiersRefused => 32,
+            Self::SmallRsaRefused | Self::CertificatePolicies => 33,
+            Self::ConfigV1 | Self::EgressSelector | Self::WildcardsExcluded => 34,
             Self::CelFormatChecked | Self::CelNamedFormats | Self::CelOptionalTypeName => 31,
             Self::CelOptMapOnInferredTypes
             | Self::CelLazyBinding

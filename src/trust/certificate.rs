@@ -75,7 +75,7 @@ impl Certificate {
             signature: parsed.signature_value.data.to_vec(),
             scheme: scheme(&parsed.signature_algorithm),
             is_v3,
-            extensions: if is_v3 { extensions(parsed.extensions())? } else { Extensions::default() },
+            extensions: if is_v3 { extensions(parsed.extensions(), version)? } else { Extensions::default() },
         })
     }
 
@@ -156,7 +156,7 @@ fn scheme(algorithm: &AlgorithmIdentifier) -> Option<Scheme> {
     })
 }
 
-fn extensions(written: &[X509Extension]) -> Result<Extensions, String> {
+fn extensions(written: &[X509Extension], version: Version) -> Result<Extensions, String> {
     let (mut read, mut seen) = (Extensions::default(), HashSet::new());
     for extension in written {
         let oid = extension.oid.to_id_string();
@@ -186,24 +186,27 @@ fn extensions(written: &[X509Extension]) -> Result<Extensions, String> {
                 read.constraints = Some(constraints);
                 is_complete
             }
-            ParsedExtension::PolicyConstraints(policy) => {
+            ParsedExtension::PolicyConstraints(policy) if version.has(Feature::CertificatePolicies) => {
                 read.requires_policy = policy.require_explicit_policy.is_some();
                 true
             }
             ParsedExtension::SubjectKeyIdentifier(_)
             | ParsedExtension::AuthorityKeyIdentifier(_)
-            | ParsedExtension::AuthorityInfoAccess(_)
-                if extension.critical =>
-            {
-                return Err(format!("x509: extension {oid} incorrectly marked critical"));
+            | ParsedExtension::AuthorityInfoAccess(_) => {
+                if extension.critical && version.has(Feature::CriticalIdentifiersRefused) {
+                    return Err(format!("x509: extension {oid} incorrectly marked critical"));
+                }
+                true
             }
             ParsedExtension::ParseError { .. }
                 if matches!(&*oid, "2.5.29.15" | "2.5.29.17" | "2.5.29.19" | "2.5.29.30") =>
             {
                 return Err(format!("x509: invalid extension {oid}"));
             }
-            // Revocation lists and the policy extensions.
-            _ => matches!(&*oid, "2.5.29.31" | "2.5.29.32" | "2.5.29.33" | "2.5.29.54"),
+            // Policy mappings and inhibitAnyPolicy.
+            _ if matches!(&*oid, "2.5.29.33" | "2.5.29.54") => version.has(Feature::CertificatePolicies),
+            // Revocation lists and certificate policies.
+            _ => matches!(&*oid, "2.5.29.31" | "2.5.29.32"),
         };
         if extension.critical && !is_handled {
             read.unhandled_critical = Some(oid);

@@ -123,7 +123,10 @@ impl Verifier<'_> {
             return Some(Problem::MayNotSign);
         }
         let mut names = below.iter().flat_map(|certificate| &certificate.extensions.names);
-        let forbidden = rules.constraints.as_ref().and_then(|constraints| names.find(|name| !constraints.allow(name)));
+        let forbidden = rules
+            .constraints
+            .as_ref()
+            .and_then(|constraints| names.find(|name| !constraints.allow(name, self.version)));
         self.own_problem(parent)
             .or_else(|| forbidden.map(|name| Problem::NameForbidden(name.to_string())))
             .or_else(|| rules.path_length.filter(|&most| below.len() - 1 > most as usize).map(Problem::PathTooLong))

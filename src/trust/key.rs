@@ -118,7 +118,8 @@ impl PublicKey {
         let (Material::Rsa { modulus, exponent }, Some(bits)) = (&self.material, self.material.rsa_bits()) else {
             return is_verified();
         };
-        let fits_go = exponent.len() < 4 || exponent.len() == 4 && exponent[0] < 0x80;
+        // The limit on exponents came with the one on key sizes.
+        let fits_go = least_rsa_bits == 0 || exponent.len() < 4 || exponent.len() == 4 && exponent[0] < 0x80;
         if !fits_go || signature.len() != modulus.len() || !(least_rsa_bits..=MAX_RSA_BITS).contains(&bits) {
             return false;
         }

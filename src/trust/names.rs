@@ -7,6 +7,7 @@ use ipnet::IpNet;
 use x509_parser::prelude::{GeneralName, GeneralSubtree, NameConstraints};
 
 use super::certificate::address;
+use crate::version::{Feature, Version};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Name {
@@ -70,14 +71,17 @@ impl Constraints {
         (constraints, is_complete)
     }
 
-    pub fn allow(&self, name: &Name) -> bool {
+    pub fn allow(&self, name: &Name, version: Version) -> bool {
         // Under any constraint at all, Go refuses a name that it cannot split into labels.
         if matches!(name, Name::Dns(host) if host.split('.').any(str::is_empty)) {
             return false;
         }
         let mut permitted = self.permitted.iter().filter_map(|subtree| subtree.holds(name, false)).peekable();
         (permitted.peek().is_none() || permitted.any(|holds| holds))
-            && !self.excluded.iter().any(|subtree| subtree.holds(name, true) == Some(true))
+            && !self
+                .excluded
+                .iter()
+                .any(|subtree| subtree.holds(name, version.has(Feature::WildcardsExcluded)) == Some(true))
     }
 }
 
@@ -96,12 +100,12 @@ impl Subtree {
     }
 
     /// `None` for a name of another kind.
-    fn holds(&self, name: &Name, is_exclusion: bool) -> Option<bool> {
+    fn holds(&self, name: &Name, counts_any_match: bool) -> Option<bool> {
         Some(match (self, name) {
             (Self::Ip(network), Name::Ip(address)) => network.contains(address),
             (Self::Dns(domain), Name::Dns(host)) => match (host.strip_prefix("*."), domain.split_once('.')) {
                 // A wildcard could stand for the excluded host.
-                (Some(parent), Some((_, above))) if is_exclusion && parent.eq_ignore_ascii_case(above) => true,
+                (Some(parent), Some((_, above))) if counts_any_match && parent.eq_ignore_ascii_case(above) => true,
                 _ => is_within(host, domain),
             },
             (Self::Email(mailbox), Name::Email(email)) if mailbox.contains('@') => mailbox.eq_ignore_ascii_case(email),

@@ -47,6 +47,7 @@ bundle-with-pem-headers:
 bundle-skips-bad-base64: {let: {ca: "-----BEGIN CERTIFICATE-----\n!!!\n-----END CERTIFICATE-----\n<pem root>"}, expect: accepted}
 bundle-skips-unfinished-block: {let: {ca: "-----BEGIN CERTIFICATE-----\nAAAA\n<pem root>"}, expect: accepted}
 bundle-with-negative-serial:
+  accepted-until: 31
   site: {authorities: {other: {serial: -5}}}
   let: {ca: <pem root><pem other>}
   because: negative serial
@@ -64,7 +65,7 @@ email-expression-without-verification:
   because: email_verified
 extra-key-without-path: {provider: {claimMappings: {extra: [{key: example.com/, valueExpression: claims.sub}]}}, because: 'extra[0].key'}
 extra-key-with-space: {provider: {claimMappings: {extra: [{key: example.com/a b, valueExpression: claims.sub}]}}, because: 'extra[0].key'}
-extra-key-under-k8s-io: {provider: {claimMappings: {extra: [{key: x.k8s.io/a, valueExpression: claims.sub}]}}, because: reserved}
+extra-key-under-k8s-io: {provider: {claimMappings: {extra: [{key: x.k8s.io/a, valueExpression: claims.sub}]}}, because: reserved, accepted-until: 31, user: {extra: {x.k8s.io/a: [u-42]}}}
 extra-key-resembles-k8s-io:
   provider: {claimMappings: {extra: [{key: x-k8s.io/a/b%20:c, valueExpression: claims.sub}]}}
   expect: accepted

@@ -32,6 +32,7 @@ chain-expired:
   let: {keys: [{<like>: <jwk>, x5c: [<der signing>]}]}
   expect: accepted
 chain-with-negative-serial:
+  accepted-until: 31
   site: {authorities: {signing: {key: rsa2048, serial: -5}}}
   let: {keys: [{<like>: <jwk>, x5c: [<der signing>]}]}
   expect: rejected at keys

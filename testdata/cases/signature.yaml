@@ -17,13 +17,13 @@ header-names-ecdsa-for-rsa-key: {header: {alg: ES256}, expect: rejected at signa
 pss-without-salt: {signer: {alg: PS256, salt: 0}, expect: accepted}
 pss-with-short-salt: {signer: {alg: PS512, salt: 20}, expect: accepted}
 pss-with-1024-bits: {signer: {alg: PS256, key: rsa1024}, expect: accepted}
-rsa-512-bits: {signer: {key: rsa512}, expect: rejected at signature}
-rsa-1016-bits: {signer: {key: rsa1016}, expect: rejected at signature}
+rsa-512-bits: {signer: {key: rsa512}, expect: rejected at signature, accepted-until: 32}
+rsa-1016-bits: {signer: {key: rsa1016}, expect: rejected at signature, accepted-until: 32}
 rsa-1031-bits: {signer: {key: rsa1031}, expect: accepted}
 rsa-2047-bits: {signer: {alg: PS384, key: rsa2047}, expect: accepted}
 rsa-exponent-3: {signer: {key: rsa2048e3}, expect: accepted}
 rsa-exponent-of-31-bits: {signer: {key: rsa2048e2147483647}, expect: accepted}
-rsa-exponent-of-33-bits: {signer: {key: rsa2048e4294967297}, expect: rejected at signature}
+rsa-exponent-of-33-bits: {signer: {key: rsa2048e4294967297}, expect: rejected at signature, accepted-until: 32}
 rsa-signature-with-leading-zeros: {token-text: {'\.([^.]*)$': '.AAAA$1'}, expect: rejected at signature}
 
 # The algorithm fixes the hash and the signature's length, but not the curve.

@@ -67,6 +67,7 @@ name-constraint-with-leading-dot:
   expect: rejected at discovery
   because: not permitted
 wildcard-covers-excluded-name:
+  accepted-until: 33
   site:
     host: sso.corp.test
     authorities: {root: {extensions: {nameConstraints: 'excluded;DNS:sso.corp.test'}}}
@@ -130,6 +131,7 @@ intermediate-demands-a-policy:
   expect: rejected at discovery
   because: invalid policies
 leaf-with-critical-key-identifier:
+  accepted-until: 31
   site: {leaf: {extensions: {subjectKeyIdentifier: 'critical,hash'}}}
   expect: rejected at discovery
   because: failed to parse certificate
@@ -139,6 +141,7 @@ key-identifiers-disagree:
     leaf: {extensions: {2.5.29.35: 'DER:300480020102'}}
   expect: accepted
 leaf-with-critical-issuer-address:
+  accepted-until: 31
   site: {leaf: {extensions: {authorityInfoAccess: 'critical,caIssuers;URI:https://127.0.0.1/ca'}}}
   expect: rejected at discovery
   because: failed to parse certificate
@@ -233,15 +236,17 @@ version-1-intermediate:
   expect: rejected at discovery
   because: not authorized to sign
 serial-zero: {site: {leaf: {serial: 0}}, expect: accepted}
-serial-negative: {site: {leaf: {serial: -5}}, expect: rejected at discovery, because: negative serial}
+serial-negative: {site: {leaf: {serial: -5}}, expect: rejected at discovery, because: negative serial, accepted-until: 31}
 serial-negative-in-unused-certificate:
+  accepted-until: 31
   site: {authorities: {other: {serial: -5}}, sends: [other]}
   expect: rejected at discovery
   because: negative serial
-root-rsa-512: {site: {authorities: {root: {key: rsa512}}}, expect: rejected at discovery, because: insecure}
+root-rsa-512: {site: {authorities: {root: {key: rsa512}}}, expect: rejected at discovery, because: insecure, accepted-until: 32}
 root-rsa-exponent-3: {site: {authorities: {root: {key: rsa2048e3}}}, expect: accepted}
 root-p224: {site: {authorities: {root: {key: p224}}}, expect: accepted, may-be-unknown: true}
 leaf-rsa-512:
+  accepted-until: 32
   site: {leaf: {key: rsa512}, handshake: {version: TLSv1.2, signatures: RSA+SHA256}}
   expect: rejected at discovery
   because: insecure

@@ -96,9 +96,10 @@ impl Case {
     pub fn stage(Draft { name, mut fields }: Draft) -> Self {
         let mut take = |key| fields.as_object_mut().unwrap().shift_remove(key).unwrap_or(json!({}));
         let (plan, named) = (take("site"), take("let"));
-        // These two only choose the tests that run the case.
+        // These only choose the tests that run the case.
         take("snapshot");
         take("documented");
+        take("accepted-until");
 
         let site = Site::start(SitePlan::deserialize(plan).unwrap_or_else(|error| panic!("{name}: {error}")));
         let signing_key = fields["signer"]["key"].as_str().map_or(Signer::default().key, Into::into);

@@ -26,6 +26,17 @@ fn tokenwhy_gives_the_expected_verdicts() {
 }
 
 #[test]
+fn older_versions_accept_what_they_did() {
+    for draft in catalog::drafts() {
+        let Some(last) = draft.fields["accepted-until"].as_u64() else { continue };
+        let case = Case::stage(draft);
+        let is_accepted =
+            |minor| explain(&case).args(&["--kubernetes-version", &format!("1.{minor}")]).output().code == Some(0);
+        assert_eq!([last, last + 1].map(is_accepted), [true, false], "{}", case.name);
+    }
+}
+
+#[test]
 fn text_reports_match_their_snapshots() {
     for draft in catalog::drafts().into_iter().filter(|draft| draft.fields["snapshot"] == true) {
         let case = Case::stage(draft);

@@ -35,10 +35,15 @@ const STEPS: [(&str, &[&str]); 17] = [
 #[test]
 #[ignore = "needs kube-apiserver"]
 fn real_server_gives_the_expected_verdicts() {
-    assert_eq!(apiserver::minor_version(), 34, "the cases describe Kubernetes 1.34");
     let _etcd = Etcd::shared();
     let mut drafts = catalog::drafts();
     drafts.retain(|draft| draft.fields["documented"] != true);
+    // The cases describe 1.34. An older server is asked only about those that it is known to judge otherwise.
+    let minor = u64::from(apiserver::minor_version());
+    drafts.retain(|draft| minor == 34 || draft.fields["accepted-until"].is_u64());
+    for draft in drafts.iter_mut().filter(|draft| draft.fields["accepted-until"].as_u64() >= Some(minor)) {
+        (draft.fields["expect"], draft.fields["because"]) = ("accepted".into(), "".into());
+    }
 
     // Staged a few at a time, since each case holds three sockets.
     let mut groups: Vec<Vec<Draft>> = Vec::new();

@@ -3,3 +3,4 @@
 mod limits;
 mod properties;
 mod providers;
+mod vantage;
