@@ -15,6 +15,8 @@ pub struct Admin<'a> {
     context: String,
     /// `None` once it has proved unreachable, so that the time-out is waited for only once.
     cluster: Option<Cluster<'a>>,
+    /// The token was sent to another server, so this one may hold its settings but gets no say on it.
+    is_elsewhere: bool,
 }
 
 impl<'a> Admin<'a> {
@@ -31,7 +33,7 @@ impl<'a> Admin<'a> {
             .and_then(|it| Cluster::connect(network, &context, it));
         let cluster = connected.and_then(|mut cluster| cluster.reach().map(|()| cluster));
         let cluster = cluster.map_err(|why| remarks.push(trouble("read the cluster", name, &why))).ok();
-        Ok(Some(Self { context: context.name, cluster }))
+        Ok(Some(Self { context: context.name, cluster, is_elsewhere: false }))
     }
 
     pub fn minor_version(&self) -> Option<u32> {
@@ -50,7 +52,7 @@ impl<'a> Admin<'a> {
 
     /// Says whether both kinds were read.
     pub fn bindings(&mut self, found: &mut Vec<Binding>, remarks: &mut Vec<Finding>) -> bool {
-        let Some(cluster) = &mut self.cluster else { return false };
+        let Some(cluster) = self.cluster.as_mut().filter(|_| !self.is_elsewhere) else { return false };
         let read = |resource| Some((resource, bindings::from_cluster(cluster, resource, found).err()?));
         let troubles: Vec<_> = ["clusterrolebindings", "rolebindings"].into_iter().filter_map(read).collect();
         let resources = troubles.iter().map(|(resource, _)| *resource).collect::<Vec<_>>().join(" or ");
@@ -58,17 +60,18 @@ impl<'a> Admin<'a> {
         troubles.is_empty()
     }
 
-    /// The token goes only to the cluster that it was already sent to.
-    fn reason_for(&mut self, token: &str, server: &str, remarks: &mut Vec<Finding>) -> Option<String> {
-        let cluster = self.cluster.as_mut()?;
-        if cluster.server != server {
-            let finding = Finding::note(
-                Id::ClusterUnavailable,
-                "the admin context is for another server, so the token was not sent there for a review",
-            );
-            remarks.push(finding.fix("name an admin context of the same cluster to get the server's own reason"));
-            return None;
+    fn compare_with(&mut self, server: &str, remarks: &mut Vec<Finding>) {
+        self.is_elsewhere = self.cluster.as_ref().is_some_and(|cluster| cluster.server != server);
+        if self.is_elsewhere {
+            let message =
+                "the admin context is for another server, so it gets no token to review, and its bindings are not read";
+            remarks
+                .push(Finding::note(Id::ClusterUnavailable, message).fix("name an admin context of the same cluster"));
         }
+    }
+
+    fn reason_for(&mut self, token: &str, remarks: &mut Vec<Finding>) -> Option<String> {
+        let cluster = self.cluster.as_mut().filter(|_| !self.is_elsewhere)?;
         cluster
             .reason_for(token)
             .map_err(|why| remarks.push(trouble("create a TokenReview", &self.context, &why)))
@@ -97,9 +100,10 @@ pub fn probe(
     let asked = connect(Some(token)).and_then(|mut cluster| Ok((cluster.who_am_i()?, cluster)));
     let (answer, mut cluster) =
         asked.map_err(|why| remarks.push(trouble("ask the cluster", &context.name, &why))).ok()?;
-    let reason = admin
-        .filter(|_| answer == Answer::Rejected)
-        .and_then(|admin| admin.reason_for(token, &cluster.server, remarks));
+    let reason = admin.and_then(|admin| {
+        admin.compare_with(&cluster.server, remarks);
+        (answer == Answer::Rejected).then(|| admin.reason_for(token, remarks))?
+    });
     // A rejected token gets no version either; most clusters tell anyone who sends none.
     if answer == Answer::Rejected {
         cluster = connect(None).ok()?;

@@ -29,8 +29,8 @@ use crate::go::json::Object;
 use crate::identity::Identity;
 use crate::replay::fault::{Fault, Step, Verdict};
 use crate::replay::{Authenticator, Outcome, server_words};
-use crate::settings::Settings;
 use crate::settings::provider::Provider;
+use crate::settings::{MAX_FINDINGS, Settings};
 use crate::token::Credential;
 
 /// Everything that a report on one token says.
@@ -90,7 +90,7 @@ pub fn explain(
     let is_unverified = matches!(credential, Credential::Token(_)) && outcome.checked.key.is_none();
     let mut findings = Vec::new();
     let mut titles = Vec::new();
-    for fault in outcome.faults() {
+    for fault in outcome.faults().iter().take(MAX_FINDINGS) {
         let before = findings.len();
         match fault {
             Fault::Settings(_) => findings.extend(by_severity(settings.findings.clone())),

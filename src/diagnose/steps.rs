@@ -110,7 +110,7 @@ fn evidence(case: &Case, step: Step) -> Result<String, &'static str> {
             let fetched = issuer?.discovery.as_ref().ok_or("not fetched with --jwks")?;
             Ok(format!("{}, from this machine", certificates::trusted_through(provider, fetched.exchange.connection())))
         }
-        Step::Audience => match provider.audiences.iter().find(|wanted| registered.audiences.contains(&wanted.value)) {
+        Step::Audience => match provider.shared_audience(&registered.audiences) {
             Some(shared) => Ok(shared.value.clone()),
             None if outcome.faults().iter().any(|fault| matches!(fault, Fault::Audience)) => {
                 Ok(format!("{} in place of {}", listed(&registered.audiences), listed(&provider.audiences)))

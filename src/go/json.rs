@@ -121,6 +121,15 @@ impl Object {
     }
 }
 
+/// A syntax error's message, begun as Go begins its own.
+pub fn go_words(message: &str) -> String {
+    match message {
+        _ if message.starts_with("EOF") => "unexpected end of JSON input".to_owned(),
+        _ if message.starts_with("number out of range") => format!("json: {message}"),
+        _ => format!("invalid character ({message})"),
+    }
+}
+
 fn same_folded(key: &str, name: &str) -> bool {
     if key.len() <= name.len() || key.is_ascii() {
         return key.eq_ignore_ascii_case(name);

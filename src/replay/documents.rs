@@ -151,7 +151,7 @@ impl Exchange {
 impl Response {
     /// `404 Not Found`
     pub fn status_line(&self) -> String {
-        format!("{} {}", self.status, self.reason).trim_end().to_owned()
+        format!("{} {}", self.status, self.reason)
     }
 
     pub fn text(&self) -> std::borrow::Cow<'_, str> {

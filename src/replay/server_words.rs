@@ -1,6 +1,7 @@
 //! The message that kube-apiserver would log for an outcome.
 
 use jiff::Timestamp;
+use jiff::tz::TimeZone;
 
 use super::documents::{Exchange, Failure};
 use super::fault::{ClaimProblem, Distributed, DistributedProblem, Fault, Target, Verdict};
@@ -8,7 +9,7 @@ use super::issuer::{Defect, Fetched};
 use super::{Authenticator, Checked, Outcome};
 use crate::cel;
 use crate::finding::words::shortened;
-use crate::go::{quote, quote_list};
+use crate::go::{json, quote, quote_list};
 use crate::settings::provider::{Expression, Provider};
 use crate::source::secrecy::scrub;
 use crate::token::registered::Mistyped;
@@ -179,12 +180,15 @@ fn keys<T>(fetched: &Fetched<T>) -> String {
         Err(Failure::BadUrl(error)) if error.starts_with("parse ") => {
             return format!("oidc: can't create request: {error}");
         }
+        Err(Failure::CutShort(error)) if error.contains("end of file") => {
+            return "unable to read response body: unexpected EOF".to_owned();
+        }
         Err(failure) => return format!("oidc: get keys failed {}", transport(&fetched.exchange, failure)),
     };
     let body = shortened(&scrub(&response.text()), LONGEST_BODY);
     let error = match &fetched.value {
         Err(Defect::BadKey(undecodable)) => undecodable.reason.clone(),
-        Err(Defect::NotJson(error)) => format!("invalid character ({error})"),
+        Err(Defect::NotJson(error)) => json::go_words(error),
         _ => return format!("oidc: get keys failed: {} {body}", response.status_line()),
     };
     let problem =
@@ -207,10 +211,14 @@ fn transport(exchange: &Exchange, failure: &Failure) -> String {
     format!("Get {}: {error}", quote(&exchange.url))
 }
 
+/// Go prints any year, and the calendar repeats every 400.
 fn go_time(seconds: Option<i64>) -> String {
-    match seconds.map(|seconds| (seconds, Timestamp::from_second(seconds))) {
-        None => "0001-01-01 00:00:00 +0000 UTC".to_owned(),
-        Some((_, Ok(time))) => time.strftime("%Y-%m-%d %H:%M:%S +0000 UTC").to_string(),
-        Some((seconds, Err(_))) => format!("{seconds} seconds from 1970"),
-    }
+    const CYCLE: i128 = 146_097 * 86_400;
+    // Counted as Go does, from a start so early that the least values wrap round to the greatest.
+    const GO_START: i64 = 9_223_372_028_715_321_600;
+    let Some(seconds) = seconds else { return "0001-01-01 00:00:00 +0000 UTC".to_owned() };
+    let seconds = i128::from(seconds.wrapping_add(GO_START).cast_unsigned()) - i128::from(GO_START);
+    let time = Timestamp::from_second(seconds.rem_euclid(CYCLE) as i64).unwrap_or_default();
+    let year = i128::from(time.to_zoned_datetime(TimeZone::UTC).year()) + 400 * seconds.div_euclid(CYCLE);
+    format!("{year:04}-{} +0000 UTC", time.strftime("%m-%d %H:%M:%S"))
 }

@@ -44,7 +44,7 @@ pub fn check<'a>(
     }
     faults.extend(mistakes.into_iter().map(Fault::Mistyped));
 
-    let is_for_cluster = provider.audiences.iter().any(|wanted| registered.audiences.contains(&wanted.value));
+    let is_for_cluster = provider.shared_audience(&registered.audiences).is_some();
     let mut audience = match provider.platform {
         Platform::NvkeShared { is_cluster_name_known: false } => Some(Fault::ClusterNameUnknown),
         _ => (!is_for_cluster && is_audience_readable).then_some(Fault::Audience),

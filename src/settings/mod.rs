@@ -29,7 +29,7 @@ use crate::yaml::Node;
 pub use gke::ENTRA;
 
 /// Enough for any file that a person wrote.
-const MAX_FINDINGS: usize = 500;
+pub const MAX_FINDINGS: usize = 500;
 
 /// What the user knows and the files do not hold.
 #[derive(Clone, Debug, Default)]

@@ -1,5 +1,7 @@
 //! One JWT provider, whichever dialect it was written in.
 
+use std::collections::HashSet;
+
 use super::spelling::Spelling;
 use crate::cel::Program;
 use crate::source::{Location, Text};
@@ -169,6 +171,15 @@ impl Provider {
 
     pub fn gke(&self) -> Option<&Gke> {
         if let Platform::Gke(gke) = &self.platform { Some(gke) } else { None }
+    }
+
+    /// The first of its audiences that a token has.
+    pub fn shared_audience(&self, found: &[String]) -> Option<&Text> {
+        if self.audiences.len().min(found.len()) <= 8 {
+            return self.audiences.iter().find(|own| found.contains(&own.value));
+        }
+        let found: HashSet<_> = found.iter().collect();
+        self.audiences.iter().find(|own| found.contains(&own.value))
     }
 
     pub fn audience_place(&self) -> &Option<Location> {

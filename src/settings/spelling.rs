@@ -21,6 +21,8 @@ pub enum Syntax {
     NamedItem,
     /// `--extra-config=apiserver.name=value`
     Minikube,
+    /// `--kube-apiserver-arg=name=value`
+    K3s,
 }
 
 /// A name is empty where the dialect has no such setting. Dots lead into nested fields.
@@ -149,6 +151,7 @@ impl Spelling {
             (Syntax::FlagItem, _) => format!("`- {}`", quoted(&format!("--{bare}={value}"))),
             (Syntax::BareItem, _) => format!("`- {}`", quoted(&format!("{bare}={value}"))),
             (Syntax::NamedItem, _) => format!("`- {{name: {bare}, value: {}}}`", quoted(value)),
+            (Syntax::K3s, _) => format!("`--kube-apiserver-arg={bare}={}`", shell(value)),
             (Syntax::Minikube, _) => format!("`--extra-config=apiserver.{bare}={}`", shell(value)),
         }
     }

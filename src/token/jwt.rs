@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use base64::prelude::*;
 
-use crate::go::json::{Json, Object};
+use crate::go::json::{self, Json, Object};
 use crate::trust::key::Material;
 use crate::trust::key_set::{self, base64url, jose_object, jose_text};
 use crate::version::Version;
@@ -26,7 +26,10 @@ impl Unreadable {
             Self::Json => "token is not compact JWT".to_owned(),
             Self::Parts(_) => "malformed token".to_owned(),
             Self::PayloadEncoding(error) => format!("error decoding token: {error}"),
-            Self::Payload(error) | Self::BeyondLimits(error) => format!("while unmarshaling token: {error}"),
+            Self::Payload(error) if error.starts_with("json: ") => format!("while unmarshaling token: {error}"),
+            Self::Payload(error) | Self::BeyondLimits(error) => {
+                format!("while unmarshaling token: {}", json::go_words(error))
+            }
         }
     }
 }
@@ -113,12 +116,20 @@ fn is_canonical(text: &str, decoded: &[u8]) -> bool {
 
 /// Also says whether the payload is signed in base64, as it is unless `b64` is false.
 fn header(raw: &[u8], version: Version) -> Result<(Header, bool), String> {
+    const BAD_VALUE: &str = "failed to unmarshal value";
     if raw.is_empty() {
         return Ok((Header::default(), true));
     }
-    let json = Json::parse(raw).map_err(|error| format!("invalid character in the header: {}", error.message))?;
+    let json = Json::parse(raw).map_err(|error| match json::go_words(&error.message) {
+        words if error.beyond_limits => format!("{BAD_VALUE}: {words}"),
+        words => words,
+    })?;
     let object = jose_object(&json)?;
-    object.0.iter().try_for_each(|(_, value)| without_repeats(value))?;
+    object
+        .0
+        .iter()
+        .try_for_each(|(_, value)| without_repeats(value))
+        .map_err(|error| format!("{BAD_VALUE}: {error}"))?;
     let text = |name, noun| jose_text(object, name).map_err(|error| format!("failed to unmarshal {noun}: {error}"));
     text("nonce", "nonce")?;
     key_set::certificates(object, version).map_err(|error| format!("failed to unmarshal x5c header: {error}"))?;

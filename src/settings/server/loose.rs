@@ -127,7 +127,7 @@ fn unwrap(words: Vec<Text>, server: &mut Server, options: &Options, settings: &m
         match (name, value.strip_prefix("apiserver.")) {
             ("--kubernetes-version", _) => settings.adopt_version(&value, options),
             ("--kube-apiserver-arg", _) => {
-                server.is_k3s = true;
+                (server.is_k3s, server.spelling.syntax) = (true, Syntax::K3s);
                 plain.push(Text::new(format!("--{}", value.trim_start_matches('-')), &value.at))
             }
             (_, Some(old)) if old.starts_with("Authentication.") => {

@@ -47,7 +47,7 @@ fn text_reports_match_their_snapshots() {
     }
 }
 
-fn explain(case: &Case) -> Run {
+pub fn explain(case: &Case) -> Run {
     let run = tokenwhy(&["explain", "-c", "settings.yaml", "--token-file", "token"])
         .file("settings.yaml", case.settings.for_tokenwhy())
         .file("token", &case.token)

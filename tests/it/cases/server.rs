@@ -1,15 +1,24 @@
 //! A real kube-apiserver against the cases: the proof that what they expect is true.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::Value;
 
-use super::assert_no_differences;
 use super::case::Case;
 use super::catalog::{self, Draft};
+use super::{assert_no_differences, product};
 use crate::support::apiserver::{self, ApiServer, Etcd, Launch, MAX_PROVIDERS};
 use crate::support::provider::configuration;
 
 const DISCOVERY_FAILED: &str = "oidc authenticator: initializing plugin: ";
 const SOURCE_DISCOVERY_FAILED: &str = "async token verifier for issuer";
+
+/// From any of these on, a reason is the text of some Go library.
+const LIBRARY_WORDS: &str = concat!(
+    r#"(: )?Get "|json:|yaml: |x509: |go-jose/|illegal base64|invalid character|strconv\.|ERROR: |input overflows"#,
+    r#"|no kind | in '|unsupported map key|strict decoding error: unknown field "jwt"$"#,
+);
 
 /// Words of the server's reason, and the steps that they can belong to. The first match counts.
 const STEPS: [(&str, &[&str]); 17] = [
@@ -81,10 +90,26 @@ fn differences(batch: &[Case]) -> Vec<String> {
         println!("{}: {verdict} {reason:.400}", case.name);
         let because = &case.expected.because;
         let other_cause = (!reason.contains(because)).then(|| format!("the reason lacks {because:?}"));
-        let difference = case.expected.difference(verdict, steps, &user).or(other_cause)?;
+        let difference =
+            case.expected.difference(verdict, steps, &user).or(other_cause).or_else(|| other_words(case, &reason))?;
         Some(format!("{}: {difference}\n    {reason:.400}", case.name))
     };
     batch.iter().filter_map(difference).collect()
+}
+
+/// tokenwhy's `serverError`, if it is not the server's reason as far as the authenticator's own words go.
+fn other_words(case: &Case, reason: &str) -> Option<String> {
+    static VOLATILE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"from file "[^"]*"|current time [^b]*|//[^/]*@"#).unwrap());
+    static LIBRARY_TEXT: LazyLock<Regex> = LazyLock::new(|| Regex::new(LIBRARY_WORDS).unwrap());
+    let report = product::explain(case).args(&["-o", "json"]).output().json().unwrap();
+    let own = report["serverError"].as_str().filter(|_| apiserver::minor_version() == 34)?;
+    let (own, reason) = (VOLATILE.replace_all(own, ""), VOLATILE.replace_all(reason, ""));
+    let agrees = match LIBRARY_TEXT.find(&reason) {
+        Some(rest) => own.starts_with(&reason[..rest.start()]),
+        None => own == reason || own.ends_with("not initialized") && reason.starts_with(&*own),
+    };
+    (!agrees).then(|| format!("tokenwhy says {own:.400}"))
 }
 
 fn steps_of(reason: &str) -> &'static [&'static str] {

@@ -146,6 +146,7 @@ fn a_fix_is_in_the_forms_own_spelling() {
         ("kubeadm.yaml", r#"`- {name: oidc-client-id, value: "cli"}`"#),
         ("k0s.yaml", r#"`oidc-client-id: "cli"`"#),
         ("minikube.sh", "`--extra-config=apiserver.oidc-client-id=cli`"),
+        ("k3s-install.sh", "`--kube-apiserver-arg=oidc-client-id=cli`"),
         ("kops.yaml", r#"`oidcClientID: "cli"`"#),
         ("eks.json", r#"`clientId: "cli"`"#),
     ] {

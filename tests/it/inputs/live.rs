@@ -5,11 +5,13 @@ use serde_json::{Value, json};
 use super::samples::{self, CLIENT_ID, USERNAME, findings};
 use super::scene::{Scene, assert_accepted, assert_finding, certificate_user, plugin, printing};
 use crate::support::apiserver::{ADMIN_TOKEN, kubeconfig, minor_version};
+use crate::support::http::Head;
 use crate::support::pki::Profile;
 use crate::support::process::free_port;
 use crate::support::product::tokenwhy;
 use crate::support::provider::{Handshake, Provider};
 use crate::support::token::Signer;
+use crate::support::yaml;
 
 fn explain(scene: &Scene, config: &str, args: &[&str]) -> Value {
     scene.report(|| scene.explain(&["--live"]).args(args).file(".kube/config", config))
@@ -91,4 +93,24 @@ fn differs_when_the_server_runs_older_settings() {
     let added = Scene::new();
     let report = explain(&added, &config, &["--token", &added.token, "--admin-context", "admin"]);
     assert_finding(&report, "live-differs", "no provider for this token's issuer");
+}
+
+#[test]
+#[ignore = "needs kube-apiserver"]
+fn an_admin_context_of_another_server_gets_no_token() {
+    let (scene, elsewhere) = (Scene::new(), Provider::working());
+    let server = scene.server(&scene.sample("auth.yaml").replace(CLIENT_ID, "retired"));
+    let mut config =
+        yaml::read(&server.kubeconfig(&[("login", json!({"token": scene.token})), ("admin", json!({"token": "a"}))]));
+    let mut other = config["clusters"][0].clone();
+    (other["name"], other["cluster"]["server"]) = (json!("other"), json!(elsewhere.url()));
+    config["clusters"].as_array_mut().unwrap().push(other);
+    config["contexts"][1]["context"]["cluster"] = json!("other");
+
+    assert_finding(
+        &explain(&scene, &config.to_string(), &["--admin-context", "admin"]),
+        "cluster-unavailable",
+        "another server",
+    );
+    assert_eq!(elsewhere.requests().iter().map(Head::target).collect::<Vec<_>>(), ["/version"]);
 }
