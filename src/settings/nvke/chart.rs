@@ -9,20 +9,17 @@ use crate::settings::Settings;
 use crate::yaml::{Node, Value};
 
 /// Maps merge key by key; anything else, a list included, is replaced.
-pub fn merge(base: &Node, layer: &Node) -> Node {
-    if !base.is_map() || !layer.is_map() {
-        return layer.clone();
+pub fn merge(layers: &[&Node]) -> Option<Node> {
+    let maps = &layers[layers.iter().rposition(|layer| !layer.is_map()).map_or(0, |last| last + 1)..];
+    let [first, _, ..] = maps else { return layers.last().copied().cloned() };
+    let (mut keys, mut values) = (Vec::new(), HashMap::<_, Vec<_>>::new());
+    for (key, value) in maps.iter().flat_map(|map| map.entries()) {
+        let held = values.entry(key.scalar()).or_default();
+        keys.extend(held.is_empty().then_some(key));
+        held.push(value);
     }
-    let mut entries = base.entries().to_vec();
-    let places: HashMap<_, _> =
-        base.entries().iter().enumerate().map(|(index, (key, _))| (key.scalar(), index)).collect();
-    for (key, value) in layer.entries() {
-        match places.get(key.scalar()) {
-            Some(&index) => entries[index] = (key.clone(), merge(&base.entries()[index].1, value)),
-            None => entries.push((key.clone(), value.clone())),
-        }
-    }
-    Node { value: Value::Map(entries.into()), at: base.at.clone() }
+    let entries = keys.into_iter().filter_map(|key| Some((key.clone(), merge(values.get(key.scalar())?)?)));
+    Some(Node { value: Value::Map(entries.collect()), at: first.at.clone() })
 }
 
 pub fn check(values: &Node, domain: &TrustDomain, settings: &mut Settings) {

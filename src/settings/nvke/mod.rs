@@ -48,7 +48,7 @@ pub fn find(objects: &[Node], embedded: Option<Node>) -> Option<Found> {
     };
     let controller = embedded.or_else(|| objects.iter().find(is_controller).cloned());
     let layers = objects.iter().filter(|it| it.is_map() && it.get("kind").is_none() && !is_controller(it));
-    let values = layers.cloned().reduce(|base, layer| chart::merge(&base, &layer));
+    let values = chart::merge(&layers.collect::<Vec<_>>());
     (controller.is_some() || objects.iter().any(recognises)).then_some(Found { values, controller })
 }
 

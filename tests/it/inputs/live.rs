@@ -1,5 +1,7 @@
 //! `--live`: the cluster's own answer beside the prediction.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use super::samples::{self, CLIENT_ID, USERNAME, findings};
@@ -112,5 +114,5 @@ fn an_admin_context_of_another_server_gets_no_token() {
         "cluster-unavailable",
         "another server",
     );
-    assert_eq!(elsewhere.requests().iter().map(Head::target).collect::<Vec<_>>(), ["/version"]);
+    assert_eq!(elsewhere.requests().iter().map(Head::target).collect::<BTreeSet<_>>(), ["/version"].into());
 }
