@@ -56,6 +56,8 @@ struct Gathered {
     /// The `config.yaml` of NVKE's controller, as found in a ConfigMap.
     controller: Option<Node>,
     broken: Option<yaml::Error>,
+    /// A ConfigMap may be any program's, so its syntax is blamed only when nothing else is there.
+    broken_embedded: Option<yaml::Error>,
 }
 
 pub fn parse(source: &Arc<Source>) -> Result<Stream, BadInput> {
@@ -185,7 +187,7 @@ fn is_structured(document: &Node) -> bool {
     let kind = document.str("kind");
     let is_other_kind = kind.ends_with("Config") || kind.ends_with("Configuration") && !kind.starts_with("Authentic");
     kind.eq_ignore_ascii_case(structured::KIND)
-        || document.get("jwt").is_some_and(|jwt| !jwt.is_map() || !kind.is_empty())
+        || document.get("jwt").is_some_and(|jwt| jwt.kind() == "array" || !kind.is_empty())
         || !is_other_kind && closest(kind, [structured::KIND]).is_some()
         || document.str("apiVersion").starts_with(structured::GROUP) && kind.starts_with("Authentic")
 }
@@ -229,7 +231,7 @@ impl Gathered {
                 self.structured.push(source.clone());
             }
             Some(error) if is_marked() && (!is_embedded || source.text.contains("oidc")) => {
-                self.broken.get_or_insert(error);
+                if is_embedded { &mut self.broken_embedded } else { &mut self.broken }.get_or_insert(error);
             }
             _ if is_useful => {}
             // Other programs' flags, such as those of a login proxy, are kept in ConfigMaps too.
@@ -247,7 +249,7 @@ impl Gathered {
     }
 
     fn choose(self, bare: Option<Arc<Source>>) -> Option<Inventory> {
-        let Self { objects, structured, loose, controller, broken } = self;
+        let Self { objects, structured, loose, controller, broken, broken_embedded } = self;
         let first = |test: fn(&Node) -> bool| objects.iter().find(|object| test(object)).cloned();
         let mut candidates = [
             broken.map(Kind::Broken),
@@ -260,7 +262,10 @@ impl Gathered {
         .flatten();
         let (kind, unused) = match candidates.next() {
             Some(kind) => (kind, candidates.next().is_some()),
-            None => (Kind::Structured(structured.first()?.clone()), structured.len() > 1),
+            None => match structured.first() {
+                Some(file) => (Kind::Structured(file.clone()), structured.len() > 1),
+                None => (Kind::Broken(broken_embedded?), false),
+            },
         };
         let unused = match &kind {
             Kind::Broken(_) => false,

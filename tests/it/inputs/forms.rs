@@ -9,6 +9,7 @@ use super::samples::{self, CLIENT_ID, SECRET, USERNAME, findings};
 use super::saving::{CLEAN, OTHER_WAYS, Saving};
 use crate::support::product::{Output, tokenwhy};
 use crate::support::provider::Provider;
+use crate::support::setup::Setup;
 use crate::support::token::Signer;
 use crate::support::yaml;
 
@@ -174,4 +175,15 @@ fn json_in_place_of_yaml_gives_the_same_user() {
         let shown = run.file("ca.crt", samples::sample("ca.crt", "")).stdin(format!("{as_json:#}")).output().success();
         assert!(shown.contains(USERNAME), "{name}: {shown}");
     }
+}
+
+#[test]
+fn other_programs_config_maps_are_passed_over() {
+    let setup = Setup::new();
+    let maps = ["{{ oidc: [ }}", "jwt: some-key", &setup.settings(json!({}))]
+        .map(|text| json!({"kind": "ConfigMap", "data": {"a": text}}));
+    let list = json!({"kind": "List", "items": maps}).to_string();
+    assert!(
+        setup.run("explain -c list --token-file token").file("list", list).output().success().starts_with("ACCEPTED")
+    );
 }
