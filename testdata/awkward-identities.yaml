@@ -4,7 +4,7 @@
 bare: {sub: '', groups: []}
 empty-username: {email: '', groups: ['']}
 extras: {jti: id-1, notes: [one, two words]}
-unicode: {email: zoë@例え.test, sub: 🦀, groups: [équipe, 開発, "e\u0301", "a\u00A0b", "\uFEFFa", "a\u2028b", "\uFFFD"], notes: [ü]}
+unicode: {email: zoë@例え.test, sub: 🦀, groups: [équipe, 開発, "e\u0301", "a\u00A0b", "\uFFFD"], notes: [ü]}
 booleans-and-nulls: {email: 'yes', sub: 'null', groups: ['y', 'N', 'on', 'Off', 'oN', 'true', '~', 'NULL', '<<', '=']}
 numbers:
   email: '123'
@@ -28,3 +28,4 @@ long-values:
     - one-unbroken-word-that-is-longer-than-eighty-columns-and-so-cannot-be-folded-anywhere-at-all
     - "escaped\t and then it goes on and on with many spaces in it until it is well past  the  eightieth  column  of  the  page"
   notes: [an extra that goes on and on with many spaces in it until it is well past the eightieth column of the page]
+invisible: {groups: ["\uFEFFa", "a\u2028b"]}

@@ -44,7 +44,7 @@ pub fn json(user: &Identity, now: Timestamp) -> String {
 
 pub fn yaml(user: &Identity, now: Timestamp) -> String {
     let mut review = review(user, now);
-    review.sort_all_objects();
+    emit::sort_keys(&mut review);
     emit::document(&review)
 }
 

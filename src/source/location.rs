@@ -139,6 +139,10 @@ impl Location {
         Self { value_start: frame.start, frame, focus, ..host.clone() }.outermost()
     }
 
+    fn is_bare_key(&self) -> bool {
+        self.value_start == self.frame.start && self.focus == self.frame
+    }
+
     pub fn position(&self) -> Position {
         let Self { source, focus, .. } = self.outermost();
         let (line, start) = source.line_of(focus.start as usize);
@@ -163,10 +167,13 @@ impl Location {
         let quoted = &text[context..frame.end.max(end)];
         let is_unsafe = self.style == Style::Unparsed && secrecy::mentions_secrets(&self.source.text);
         let masked = if is_unsafe { secrecy::mask_all_but_syntax(quoted) } else { secrecy::mask(quoted) };
+        // A key keeps its colon, and an empty collection its closing bracket.
+        let closing =
+            text.get(end..=end).filter(|next| [":", "}", "]"].contains(next) && self.is_bare_key()).unwrap_or("");
         let shift = |offset: usize| lead.len() + offset - start;
         Excerpt {
             position: outer.position(),
-            text: format!("{lead}{}", &masked[start - context..end - context]),
+            text: format!("{lead}{}{closing}", &masked[start - context..end - context]),
             underline: shift(focus.start)..shift(focus_end),
         }
     }

@@ -13,6 +13,21 @@ pub fn document(tree: &Tree) -> String {
     out
 }
 
+/// Puts every map's keys in kubectl's order: signs before numbers, numbers by value, and letters last.
+pub fn sort_keys(tree: &mut Tree) {
+    let Tree::Object(members) = tree else { return };
+    let rank = |key: &str| -> Vec<_> {
+        let chars: Vec<char> = key.chars().collect();
+        let runs = chars.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+        runs.map(|run| (run[0].is_alphabetic(), String::from_iter(run).parse::<u128>().ok(), run.len(), run[0]))
+            .collect()
+    };
+    let mut sorted: Vec<_> = std::mem::take(members).into_iter().collect();
+    sorted.sort_by_cached_key(|(key, _)| rank(key));
+    *members = sorted.into_iter().collect();
+    members.values_mut().for_each(sort_keys);
+}
+
 /// A string on one line, always quoted, for a suggested fix.
 pub fn quoted(text: &str) -> String {
     format!("\"{}\"", text.chars().map(escaped).collect::<String>())
@@ -69,9 +84,9 @@ fn escaped(c: char) -> String {
 
 /// Whether some YAML reader would take it for a number, a boolean, a date or a time.
 fn looks_typed(text: &str) -> bool {
-    let shape: String = text.chars().map(|c| if c.is_ascii_digit() { '9' } else { c }).collect();
-    let is_date = text.parse::<jiff::civil::Date>().is_ok() && shape.starts_with("9999-")
-        || text.parse::<jiff::Timestamp>().is_ok() && shape.starts_with("9999-");
+    let is_in = |format: &&str| jiff::fmt::strtime::parse(format, text).is_ok_and(|parts| parts.to_date().is_ok());
+    let formats = ["%Y-%m-%d", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.fZ", "%Y-%m-%dT%H:%M:%S%.f%:z"];
+    let is_date = text.as_bytes().get(4) == Some(&b'-') && formats.iter().any(is_in);
     let mut parts = text.trim_start_matches(['+', '-']).split('.').next().unwrap_or("").split(':');
     let is_base_60 = text.contains(':')
         && parts.next().is_some_and(|first| first.parse::<u64>().is_ok())

@@ -29,6 +29,10 @@ fn differences_from_kubectl(server: &ApiServer, settings: &str, token: &str) -> 
     if !has_control_characters(&user) {
         formats.insert(0, &[]);
     }
+    // Nor does it copy the odd things that kubectl's YAML does with these two.
+    if user.to_string().contains(['\u{feff}', '\u{2028}']) {
+        formats.retain(|format| format.contains(&"json"));
+    }
     formats.into_iter().filter_map(difference).collect()
 }
 
