@@ -10,11 +10,15 @@ mod support;
 use serde_json::json;
 
 use crate::support::process::Folder;
+use crate::support::provider::{DISCOVERY_PATH, Delivery, Reply, discovery};
 use crate::support::setup::Setup;
 
 fn main() {
     let only = std::env::args().skip(1).find(|argument| !argument.starts_with("--")).unwrap_or_default();
     let (setup, folder) = (Setup::new(), Folder::new());
+    // As real providers do, so that the keys come over the same connection.
+    let discovery = Reply::json(&discovery(&setup.provider.url(), &setup.provider.url()));
+    setup.provider.route(DISCOVERY_PATH, Reply { delivery: Delivery::KeepOpen, ..discovery });
     folder.write("token", setup.token(json!({})));
     folder.write("auth.yaml", setup.settings(typical_rules()));
     if "peers".contains(&only) {

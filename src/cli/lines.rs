@@ -32,19 +32,18 @@ struct Turns<F> {
 }
 
 impl Reader {
-    /// Whole lines. Of one that is too long, only enough is kept to show that.
+    /// One line, and the whole lines that came with it. Of a line that is too long, only enough is kept to show that.
     fn batch(&mut self) -> io::Result<Vec<u8>> {
-        let available = self.input.fill_buf()?;
-        let whole = available.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
-        let mut bytes = available[..whole].to_vec();
-        self.input.consume(whole);
-        if bytes.is_empty()
-            && (&mut self.input).take(TOKEN.bytes() as u64 + 3).read_until(b'\n', &mut bytes)? > 0
-            && !bytes.ends_with(b"\n")
-        {
+        let mut bytes = Vec::new();
+        (&mut self.input).take(TOKEN.bytes() as u64 + 3).read_until(b'\n', &mut bytes)?;
+        if bytes.last().is_some_and(|&last| last != b'\n') {
             self.input.skip_until(b'\n')?;
             bytes.push(b'\n');
         }
+        let at_hand = self.input.buffer();
+        let whole = at_hand.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
+        bytes.extend_from_slice(&at_hand[..whole]);
+        self.input.consume(whole);
         Ok(bytes)
     }
 }

@@ -1,6 +1,7 @@
 //! The report of `test`.
 
-use serde_json::json;
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
 use super::page::clean;
 use super::{Page, json};
@@ -34,23 +35,39 @@ pub fn text(results: &[CaseResult], findings: &[Finding], mut page: Page) -> Str
 }
 
 pub fn json(results: &[CaseResult], findings: &[Finding]) -> String {
-    let case = |result: &CaseResult| {
-        json!({
-            "name": result.name,
-            "passed": result.mismatches.is_empty(),
-            "verdict": result.verdict,
-            "step": result.step,
-            "user": result.user,
-            "mismatches": result.mismatches,
-            "cause": result.cause.as_ref().map(json::finding),
-        })
-    };
-    json::document(json!({
-        "passed": results.len() - failures(results),
-        "failed": failures(results),
-        "cases": results.iter().map(case).collect::<Vec<_>>(),
-        "findings": json::findings(findings),
-    }))
+    #[derive(Serialize)]
+    struct Report<'a> {
+        passed: usize,
+        failed: usize,
+        cases: Cases<'a>,
+        findings: Value,
+    }
+    let failed = failures(results);
+    json::indented(&Report {
+        passed: results.len() - failed,
+        failed,
+        cases: Cases(results),
+        findings: json::findings(findings),
+    })
+}
+
+/// Each is made into a tree only as it is written.
+struct Cases<'a>(&'a [CaseResult]);
+
+impl Serialize for Cases<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(|result| {
+            json!({
+                "name": result.name,
+                "passed": result.mismatches.is_empty(),
+                "verdict": result.verdict,
+                "step": result.step,
+                "user": result.user,
+                "mismatches": result.mismatches,
+                "cause": result.cause.as_ref().map(json::finding),
+            })
+        }))
+    }
 }
 
 fn xml(text: &str) -> String {

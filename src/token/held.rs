@@ -66,7 +66,9 @@ fn repaired(mut text: &str, member: Option<&'static str>) -> Result<Held, String
             strip(&mut text, repair, is_labelled.then_some(label.len()), 0);
         }
     }
-    let token = match text.contains(is_gap) {
+    // The first test is only there for speed: it has no branch for each byte.
+    let is_plain = text.bytes().fold(true, |all, byte| all & byte.is_ascii_graphic());
+    let token = match !is_plain && text.contains(is_gap) {
         true => without_gaps(text, &mut repairs)?,
         false => text.to_owned(),
     };

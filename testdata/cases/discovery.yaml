@@ -7,6 +7,7 @@ not-found: {discovery: {status: 404, body: no such realm}, expect: rejected at d
 connection-refused: {let: {issuer: <closed>}, expect: rejected at discovery}
 comes-before-a-malformed-header: {discovery: {status: 500}, header: {kid: 1}, expect: rejected at discovery}
 no-content: {discovery: {status: 204, body: ''}, expect: rejected at discovery}
+connection-kept-open: {discovery: {delivery: keep-open}, expect: accepted}
 chunked: {discovery: {delivery: chunked}, expect: accepted}
 closed-midway: {discovery: {delivery: close-midway}, expect: rejected at discovery}
 gzip: {discovery: {gzip: true}, expect: accepted}

@@ -63,6 +63,8 @@ impl Handshake {
 pub enum Delivery {
     #[default]
     Whole,
+    /// Whole, and the connection then takes another request.
+    KeepOpen,
     Chunked,
     /// Says nothing until the client leaves.
     Stall,
@@ -107,7 +109,8 @@ impl Reply {
         };
         let reason = reqwest::StatusCode::from_u16(self.status).unwrap().canonical_reason().unwrap_or_default();
         let headers: String = self.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
-        let head = format!("HTTP/1.1 {} {reason}\r\nConnection: close\r\n{headers}{framing}\r\n", self.status);
+        let closing = if matches!(self.delivery, Delivery::KeepOpen) { "" } else { "Connection: close\r\n" };
+        let head = format!("HTTP/1.1 {} {reason}\r\n{closing}{headers}{framing}\r\n", self.status);
         stream.write_all(head.as_bytes())?;
         match self.delivery {
             Delivery::Endless => io::copy(&mut io::repeat(b' '), stream).map(drop),
@@ -149,7 +152,8 @@ impl Script {
 fn serve(script: &Mutex<Script>, stream: &mut (impl Read + Write)) -> io::Result<()> {
     let request = Head::read(&mut BufReader::new(&mut *stream))?;
     let reply = script.lock().unwrap().reply_to(request);
-    reply.send(stream)
+    reply.send(stream)?;
+    if matches!(reply.delivery, Delivery::KeepOpen) { serve(script, stream) } else { Ok(()) }
 }
 
 /// The same routes on two ports: one with TLS, one without.
