@@ -1,6 +1,7 @@
 //! YAML and JSON as Kubernetes reads them: a tree whose nodes remember where they were written.
 
 mod disguise;
+pub mod disputed;
 pub mod emit;
 mod parse;
 mod scalar;

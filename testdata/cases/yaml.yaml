@@ -87,6 +87,9 @@ key-without-name: {file-text: {'jwt:': ": a\njwt:"}, because: did not find expec
 tab-before-comment: {file-text: {'jwt:': "\t# why\njwt:"}, because: tab character}
 byte-order-mark-inside: {file-text: {'jwt:': "\uFEFFjwt:"}, because: unknown field}
 line-separator-ends-comment: {file-text: {'jwt:': "# \u2028jwt:"}, expect: accepted, may-be-unknown: true}
+flow-key-after-question-mark: {file-text: {'claim: groups': '?claim: groups'}, expect: accepted, may-be-unknown: true}
+text-on-the-line-of-document-end: {file-text: {'\z': "\n... why\n"}, expect: accepted, may-be-unknown: true}
+tag-touches-comma: {file-text: {'\[kubernetes\]': '[!!null, kubernetes]'}, expect: accepted, may-be-unknown: true}
 delete-character-in-quotes: {let: {prefix: "\"\x7F\""}, because: control characters}
 tab-after-colon: {file-text: {'claim: email': "claim:\temail\t"}, expect: accepted}
 tab-starts-a-block: {let: {prefix: "|\n        \tsso:"}, because: tab character}

@@ -27,12 +27,9 @@ type Refusal = (Finding, String);
 pub fn read(file: &Arc<Source>, path: &str, gates: &[&str], settings: &mut Settings) -> Result<(), BadInput> {
     let stream = inventory::parse(file)?;
     let is_json = file.is_json();
-    if let Some(offset) = file.text.find(['\u{85}', '\u{2028}', '\u{2029}']).filter(|_| !is_json) {
-        let finding = Finding::warning(
-            Id::BeyondLimits,
-            "the server takes this character for a line break, and tokenwhy does not",
-        );
-        settings.doubt(finding.at(&Location::on_line(file, offset)).fix("delete it, or write it as an escape"));
+    if let Some(dispute) = (!is_json).then(|| yaml::disputed::find(file)).flatten() {
+        let message = format!("the server {}, and tokenwhy does not", dispute.server_does);
+        settings.doubt(Finding::warning(Id::BeyondLimits, message).at(&dispute.at).fix(dispute.fix));
         return Ok(());
     }
     let error = if is_json {
