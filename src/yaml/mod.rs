@@ -6,6 +6,7 @@ pub mod emit;
 mod parse;
 mod scalar;
 pub mod strictness;
+mod tokens;
 
 use std::sync::Arc;
 

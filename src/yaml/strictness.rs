@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use granit_parser::{ScalarStyle, Scanner, StrInput, TokenType};
+use granit_parser::{ScalarStyle, TokenType};
 
 use super::Error;
 use super::disguise::Disguised;
+use super::tokens::{self, Token};
 use crate::source::{Location, Source};
 
 pub fn refusal(source: &Arc<Source>) -> Option<Error> {
@@ -19,11 +20,9 @@ pub fn refusal(source: &Arc<Source>) -> Option<Error> {
 }
 
 fn scan(text: &str) -> Option<(usize, &'static str)> {
-    let (mut flow_depth, mut has_content, mut key_column) = (0usize, false, 0);
+    let mut key_column = 0;
     let (mut gap_start, mut follows_plain, mut follows_dash) = (0, false, false);
-    for token in Scanner::with_options(StrInput::new(text), super::parse::options()).map_while(Result::ok) {
-        let (span, kind) = token.into_parts();
-        let range = span.byte_range()?;
+    for Token { kind, range, column, is_in_brackets, follows_content } in tokens::scan(text).map_while(Result::ok) {
         let (written, gap) = (text.get(range.clone())?, text.get(gap_start..range.start).unwrap_or(""));
         let is_block_scalar =
             matches!(kind, TokenType::Scalar { style: ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. }, .. });
@@ -32,20 +31,20 @@ fn scan(text: &str) -> Option<(usize, &'static str)> {
             // A plain value swallows the tabs after it that are indented further than its key.
             false => indenting_tab(gap, follows_dash, if follows_plain { key_column } else { usize::MAX }),
         };
-        if let Some(at) = tab.filter(|_| flow_depth == 0) {
+        if let Some(at) = tab.filter(|_| !is_in_brackets) {
             return Some((gap_start + at, "a tab stands where only spaces may"));
         }
         let message = match &kind {
-            TokenType::DocumentStart { .. } | TokenType::DocumentEnd { .. } if has_content => return None,
+            TokenType::DocumentStart { .. } | TokenType::DocumentEnd { .. } if follows_content => return None,
             TokenType::DocumentEnd { .. } => Some("the file starts with the end of a document"),
             TokenType::ReservedDirective { .. } => Some("unknown directive"),
             TokenType::VersionDirective { .. } => (!written.contains("1.1")).then_some("only YAML 1.1 is read"),
             TokenType::Anchor { name, .. } => (!name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)))
                 .then_some("an anchor's name takes only letters, digits, - and _"),
-            TokenType::Value { .. } if flow_depth > 0 => {
+            TokenType::Value { .. } if is_in_brackets => {
                 gap.contains('\n').then_some("a key and its colon must share a line")
             }
-            TokenType::Scalar { style: ScalarStyle::Plain { .. }, .. } if flow_depth > 0 => (written.contains('?')
+            TokenType::Scalar { style: ScalarStyle::Plain { .. }, .. } if is_in_brackets => (written.contains('?')
                 || written.starts_with(':'))
             .then_some("between braces or brackets, a value with ? needs quotes"),
             TokenType::Scalar { style: ScalarStyle::DoubleQuoted { .. }, .. } => {
@@ -56,14 +55,8 @@ fn scan(text: &str) -> Option<(usize, &'static str)> {
         if let Some(message) = message {
             return Some((range.start, message));
         }
-        match kind {
-            TokenType::FlowMappingStart { .. } | TokenType::FlowSequenceStart { .. } => flow_depth += 1,
-            TokenType::FlowMappingEnd { .. } | TokenType::FlowSequenceEnd { .. } => {
-                flow_depth = flow_depth.saturating_sub(1)
-            }
-            TokenType::Key { .. } => key_column = span.start.col(),
-            TokenType::Scalar { .. } => has_content = true,
-            _ => {}
+        if matches!(kind, TokenType::Key { .. }) {
+            key_column = column;
         }
         follows_dash = matches!(kind, TokenType::BlockEntry { .. });
         follows_plain = matches!(kind, TokenType::Scalar { style: ScalarStyle::Plain { .. }, .. });
