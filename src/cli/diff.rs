@@ -1,6 +1,6 @@
 //! `tokenwhy diff`
 
-use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::flags::{Diff, Plain};
 use super::inputs::{self, Judge};
@@ -8,8 +8,9 @@ use super::{Ending, exit_code, lines, terminal, test};
 use crate::finding::Severity;
 use crate::replay::fault::Verdict;
 use crate::report;
-use crate::settings::{Options, Standing};
-use crate::source::read::BadInput;
+use crate::settings::{self, Options, Standing};
+use crate::source::Source;
+use crate::source::read::{self, BadInput};
 use crate::trial::diff::{self, Differences, Kind};
 
 const MOST_LISTED_IN_TEXT: usize = 20;
@@ -22,12 +23,16 @@ pub fn run(flags: &Diff) -> Ending {
         ));
     }
     let options = inputs::settings_options(common)?;
-    let side = |path: &PathBuf, minor: Option<u32>| {
-        let files = [&common.config[..], std::slice::from_ref(path)].concat();
-        let settings = inputs::load_files(&files, &Options { minor: minor.or(options.minor), ..options.clone() })?;
-        Judge::from_flags(settings, common, &flags.judging)
+    let shared = inputs::read_files(&common.config)?;
+    let side = |own: &Arc<Source>, minor: Option<u32>| {
+        let files = [&shared[..], std::slice::from_ref(own)].concat();
+        settings::load(&files, &Options { minor: minor.or(options.minor), ..options.clone() })
     };
-    let judges = [side(&flags.before, None)?, side(flags.after.as_ref().unwrap_or(&flags.before), flags.to_version)?];
+    let old_file = read::text(&flags.before, read::SETTINGS)?;
+    let old = Judge::from_flags(side(&old_file, None)?, common, &flags.judging)?;
+    let new_file = flags.after.as_deref().map_or(Ok(old_file), |path| read::text(path, read::SETTINGS))?;
+    let new = old.with_settings(side(&new_file, flags.to_version)?, &inputs::network_options(common, flags.judging.at));
+    let judges = [old, new];
     let [before, after] = judges.each_ref().map(Judge::authenticator);
     let sides = [&before, &after];
 

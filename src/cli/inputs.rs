@@ -45,9 +45,12 @@ pub fn settings_options(common: &Common) -> Result<settings::Options, BadInput> 
     })
 }
 
+pub fn read_files(paths: &[PathBuf]) -> Result<Vec<Arc<Source>>, BadInput> {
+    paths.iter().map(|path| read::text(path, read::SETTINGS)).collect()
+}
+
 pub fn load_files(paths: &[PathBuf], options: &settings::Options) -> Result<Settings, BadInput> {
-    let sources = paths.iter().map(|path| read::text(path, read::SETTINGS)).collect::<Result<Vec<_>, _>>()?;
-    settings::load(&sources, options)
+    settings::load(&read_files(paths)?, options)
 }
 
 /// What is known of the cluster before its settings are read.
@@ -157,6 +160,12 @@ impl Judge {
         let keys = judging.jwks.as_deref().map(key_set).transpose()?;
         let access_token = judging.access_token_file.as_deref().map(access_token).transpose()?;
         Ok(Self { keys, access_token, ..Self::new(settings, &network_options(common, judging.at)) })
+    }
+
+    /// Other settings, with the same keys, access token and time.
+    pub fn with_settings(&self, settings: Settings, network: &fetch::Options) -> Self {
+        let (keys, access_token) = (self.keys.clone(), self.access_token.clone());
+        Self { keys, access_token, now: self.now, ..Self::new(settings, network) }
     }
 
     pub fn authenticator(&self) -> Authenticator<'_> {

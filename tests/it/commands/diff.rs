@@ -81,6 +81,20 @@ fn an_upgrade_can_lock_people_out() {
 }
 
 #[test]
+fn what_both_sides_share_may_come_from_standard_input() {
+    let setup = Setup::new();
+    let (settings, keys) = (setup.settings(json!({})).to_string(), r#"{"keys": []}"#.to_owned());
+    for (arguments, input) in [
+        ("diff - --to-version 1.34 --tokens token", &settings),
+        ("diff flags flags -c - --tokens token", &settings),
+        ("diff auth.yaml auth.yaml --jwks - --tokens token", &keys),
+    ] {
+        let output = setup.run(arguments).file("flags", "--authentication-config=/absent.yaml").stdin(input).output();
+        assert!(output.success().starts_with("SAME  of 1 token"), "{arguments}");
+    }
+}
+
+#[test]
 fn what_cannot_be_judged_is_never_called_the_same() {
     let setup = Setup::new();
     let flags =
