@@ -8,6 +8,8 @@ pub mod go;
 
 pub mod identity;
 
+pub mod slip;
+
 pub mod cel;
 
 pub mod source;

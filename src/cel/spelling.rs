@@ -76,17 +76,6 @@ pub fn unescape_field(name: &str) -> Option<String> {
     Some(plain + rest)
 }
 
-/// The candidate that `name` is most likely a slip for.
-pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let letters = |text: &str| text.to_lowercase().replace(['_', '-'], "");
-    let wanted = letters(name);
-    // In a short name such as `uid`, one changed letter makes another claim.
-    let tolerance = wanted.len().min(8) / 4;
-    let near = candidates.into_iter().filter(|it| *it != name && it.len().abs_diff(name.len()) < 5 && it.len() < 200);
-    let scored = near.map(|candidate| (strsim::osa_distance(&wanted, &letters(candidate)), candidate));
-    scored.filter(|(distance, _)| *distance <= tolerance).min().map(|(_, candidate)| candidate)
-}
-
 /// Part of an expression on one short line, fit to show.
 pub fn excerpt(source: &str) -> String {
     let line = source.split_whitespace().collect::<Vec<_>>().join(" ");

@@ -2,9 +2,10 @@
 
 use super::vendor::{self, Topic};
 use super::{Case, nvke};
-use crate::finding::words::{closest, either, quoted_list};
+use crate::finding::words::{either, quoted_list};
 use crate::finding::{Finding, Id};
 use crate::settings::provider::Platform;
+use crate::slip::closest;
 
 pub fn wrong(case: &Case) -> Finding {
     let (provider, spelling) = (case.provider, &case.provider.spelling);

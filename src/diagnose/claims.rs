@@ -3,12 +3,13 @@
 use super::Case;
 use super::vendor::Topic;
 use crate::cel::{self, Input, Slot};
-use crate::finding::words::{closest, listed, q, shortened};
+use crate::finding::words::{listed, q, shortened};
 use crate::finding::{Finding, Id};
 use crate::go::json::{Json, Object};
 use crate::replay::fault::{ClaimProblem, Target};
 use crate::replay::username_claim;
 use crate::settings::provider::ClaimRule;
+use crate::slip::closest;
 use crate::source::secrecy::scrub;
 use crate::yaml::emit::quoted;
 

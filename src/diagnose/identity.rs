@@ -5,13 +5,14 @@ use super::lookups::unfollowed;
 use super::vendor::Topic;
 use super::{Case, prefix};
 use crate::cel::{self, Slot};
-use crate::finding::words::{closest, q, quoted_list};
+use crate::finding::words::{q, quoted_list};
 use crate::finding::{Finding, Id, Severity};
 use crate::go::json::{Json, Object};
 use crate::identity::Identity;
 use crate::replay::GroupSource;
 use crate::replay::fault::Step;
 use crate::settings::provider::Platform;
+use crate::slip::closest;
 
 pub fn review(case: &Case) -> Vec<Finding> {
     let Some(user) = &case.outcome.user else { return Vec::new() };

@@ -55,16 +55,6 @@ pub fn moment(seconds: i64) -> String {
     Timestamp::from_second(seconds).map_or_else(|_| format!("second {seconds}"), |time| time.to_string())
 }
 
-/// The candidate that `word` is most likely a slip for.
-pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let plain = |text: &str| text.to_lowercase().replace(['_', '-'], "");
-    let word = plain(word.get(..LONGEST_VALUE).unwrap_or(word));
-    let allowed = (word.len() / 4).min(3);
-    let near = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(word.len()) <= 8);
-    let scored = near.map(|candidate| (strsim::osa_distance(&word, &plain(candidate)), candidate));
-    scored.filter(|&(distance, _)| distance <= allowed).min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
-}
-
 /// One word of a shell command.
 pub fn shell(word: &str) -> String {
     let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=:/.,@+".contains(c));

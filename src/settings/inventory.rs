@@ -6,9 +6,9 @@ use std::sync::Arc;
 use base64::prelude::*;
 
 use super::{gke, nvke, server, structured};
-use crate::finding::words::closest;
 use crate::finding::{Finding, Id};
 use crate::kubeconfig;
+use crate::slip::closest;
 use crate::source::read::BadInput;
 use crate::source::{Location, Source, Style, Text};
 use crate::yaml::{self, Node, Stream};

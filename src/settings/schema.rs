@@ -1,7 +1,8 @@
 //! Holds a document against the fields that its reader knows.
 
-use crate::finding::words::{closest, listed, q};
+use crate::finding::words::{listed, q};
 use crate::finding::{Finding, Id};
+use crate::slip::closest;
 use crate::version::{Feature, Version};
 use crate::yaml::emit::quoted;
 use crate::yaml::{self, Node, Value, child_path};

@@ -3,10 +3,11 @@
 use super::Draft;
 use crate::cel::check::USER_FIELDS;
 use crate::cel::problem::{Cause, Problem};
-use crate::cel::spelling::{accessor, closest};
+use crate::cel::spelling::accessor;
 use crate::cel::syntax::{Call, Expr, Node, macro_names};
 use crate::cel::types::Kind;
 use crate::cel::{Slot, Span, library};
+use crate::slip::closest;
 use crate::version::Version;
 
 /// Names from other languages, in lower case and without underscores, and what CEL calls them.
@@ -126,7 +127,7 @@ impl Draft<'_> {
         let foreign =
             FOREIGN_FUNCTIONS.iter().find(|(names, _)| names.contains(&plain.as_str())).map(|(_, name)| *name);
         let known = library::all().filter(|it| it.exists_in(version)).map(|it| it.name).chain(macro_names());
-        let name = foreign.or_else(|| closest(&call.name, known))?;
+        let name = foreign.or_else(|| closest(&call.name, known.filter(|it| *it != call.name)))?;
         let exists_as =
             |is_method| library::named(name).flat_map(|it| it.signatures).any(|it| it.is_method == is_method);
         Some(match &call.arguments[..] {

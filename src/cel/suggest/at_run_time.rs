@@ -3,10 +3,11 @@
 use super::Draft;
 use crate::cel::Slot;
 use crate::cel::fault::{Fault, NO_KEY, NO_OVERLOAD, Operand, Severity};
-use crate::cel::spelling::{accessor, closest, unescape_field};
+use crate::cel::spelling::{accessor, unescape_field};
 use crate::cel::syntax::{Call, Expr, Node};
 use crate::cel::types::{Class, Kind};
 use crate::cel::value::Value;
+use crate::slip::closest;
 
 impl Draft<'_> {
     pub(super) fn after_wrong_type(&self, value: &Value) -> Vec<String> {
@@ -50,7 +51,10 @@ impl Draft<'_> {
         let Node::Access(access) = &expr.node else { return Vec::new() };
         let unescaped = unescape_field(key).and_then(|plain| keys().find(|it| *it == plain && *it != key));
         let tail = expr.at..if access.dotted { access.key.span.end } else { expr.span.end };
-        if let Some(meant) = unescaped.or_else(|| closest(key, keys())).filter(|_| access.key.constant().is_some()) {
+        if let Some(meant) = unescaped
+            .or_else(|| closest(key, keys().filter(|it| *it != key)))
+            .filter(|_| access.key.constant().is_some())
+        {
             return vec![self.replace(&tail, &accessor(meant))];
         }
         // The default belongs after the last step of the path.

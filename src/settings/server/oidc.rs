@@ -2,11 +2,12 @@
 
 use super::Server;
 use super::files::Opened;
-use crate::finding::words::{closest, q};
+use crate::finding::words::q;
 use crate::finding::{Finding, Id};
 use crate::settings::provider::{Authority, ClaimRule, Mapping, Provider};
 use crate::settings::spelling::{FLAGS, Spelling};
 use crate::settings::{Options, Settings};
+use crate::slip::closest;
 use crate::source::Text;
 use crate::yaml::{Node, Value};
 
