@@ -85,3 +85,9 @@ pub enum Failure {
     /// Why the server's result cannot be known.
     Unsure(String),
 }
+
+impl Failure {
+    pub fn is_cost_limit(&self) -> bool {
+        matches!(self, Self::Error(error) if error == cost::LIMIT_EXCEEDED)
+    }
+}

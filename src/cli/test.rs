@@ -34,7 +34,7 @@ pub fn run(flags: &Test) -> Ending {
         TestFormat::Junit => report::suite::junit(&suite.name, &results),
     })?;
     // A case that fails by being accepted is as much a failure as one that fails by being rejected.
-    let failed = results.iter().filter(|result| !result.mismatches.is_empty());
+    let failed = results.iter().filter(|result| !result.has_passed());
     let worst =
         failed.map(|result| if result.verdict == Verdict::Accepted { Verdict::Rejected } else { result.verdict }).max();
     Ok(exit_code(worst.unwrap_or(Verdict::Accepted)))

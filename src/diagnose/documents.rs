@@ -1,7 +1,8 @@
 //! A discovery document or a key set that the server cannot use.
 
 use super::certificates::Roots;
-use super::{issuer, network};
+use super::near_issuer::Difference;
+use super::network;
 use crate::finding::words::{q, shortened};
 use crate::finding::{Finding, Id};
 use crate::replay::documents::Response;
@@ -86,7 +87,9 @@ pub fn discovery(provider: &Provider, fetched: &Fetched<Discovery>) -> Option<Fi
 
 fn other_issuer(provider: &Provider, found: &str) -> Finding {
     let (spelling, own) = (&provider.spelling, &provider.issuer);
-    let how = issuer::difference(own, found).map_or(String::new(), |how| format!("; they differ in {how}"));
+    let difference = Difference::between(own, found);
+    let how = difference.map_or(String::new(), |how| format!("; they differ in {how}"));
+    let needs_no_detour = difference.is_some_and(Difference::is_about_a_slash) || !provider.discovery_url.is_empty();
     let fix = if found.contains('{') {
         "name one tenant, by its GUID, in place of common or organizations; this document is a template for any tenant"
             .to_owned()
@@ -97,7 +100,7 @@ fn other_issuer(provider: &Provider, found: &str) -> Finding {
         )
     } else {
         let detour = match spelling.discovery_url {
-            name if name.is_empty() || how.contains("slash") || !provider.discovery_url.is_empty() => String::new(),
+            name if name.is_empty() || needs_no_detour => String::new(),
             name => format!(" ({} can keep today's address)", short(name)),
         };
         format!(

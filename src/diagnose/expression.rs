@@ -68,7 +68,7 @@ pub fn failed(case: &Case, target: Target, expression: &Expression, failure: &Fa
             format!("if tokens without it should go on, change the expression to `{}`", quoted(&better))
         }
         Some(better) => format!("change the expression to `{}`", quoted(&better)),
-        None if matches!(failure, Failure::Error(error) if error.contains("cost limit")) => {
+        None if failure.is_cost_limit() => {
             "take out a nested loop, or have the provider send shorter lists".to_owned()
         }
         None if id == Id::CelError => {
@@ -113,7 +113,7 @@ fn result(program: &Program, slot: Slot, input: Input) -> Option<String> {
         Ok(words) => Some(words),
         Err(Failure::Unsure(_)) => None,
         // Running into the cost limit again for each version would take long, and show nothing.
-        Err(Failure::Error(error)) if error.contains("cost limit") => None,
+        Err(failure) if failure.is_cost_limit() => None,
         Err(_) => Some("fails".to_owned()),
     }
 }

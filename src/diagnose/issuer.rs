@@ -1,52 +1,14 @@
 //! A token whose issuer no provider has, and the nearest miss.
 
 use super::Case;
+use super::near_issuer::Difference;
 use super::vendor::{self, Topic, Vendor};
 use crate::finding::words::{q, quoted_list, shortened};
 use crate::finding::{Finding, Id};
 use crate::replay::Outcome;
-use crate::replay::issuer::WELL_KNOWN;
+use crate::settings::Settings;
 use crate::settings::provider::Provider;
-use crate::settings::{ENTRA, Settings};
 use crate::token::jwt;
-
-const ENTRA_V1: &str = "https://sts.windows.net/";
-
-/// How two issuers that were meant to be one differ.
-pub fn difference(configured: &str, found: &str) -> Option<&'static str> {
-    let rest = |url: &str| url.split_once("://").map_or(url, |(_, rest)| rest).trim_end_matches('/').to_lowercase();
-    let host = |url: &str| rest(url).split(['/', ':']).next().unwrap_or("").to_owned();
-    let path = |url: &str| rest(url).split_once('/').map(|(_, path)| path.to_owned());
-    let is_entra = |url: &str| url.starts_with(ENTRA) || url.starts_with(ENTRA_V1);
-    Some(match () {
-        () if configured.trim_end_matches('/') == found.trim_end_matches('/') => "a trailing slash",
-        () if configured.eq_ignore_ascii_case(found) => "letter case",
-        () if configured.trim() == found.trim() => "white space at one end",
-        () if configured
-            .trim_end_matches('/')
-            .strip_suffix(WELL_KNOWN)
-            .is_some_and(|base| rest(base) == rest(found)) =>
-        {
-            "the /.well-known/openid-configuration that the server adds by itself"
-        }
-        () if rest(configured) == rest(found) && !found.contains("://") => "the https://, which is missing",
-        () if rest(configured) == rest(found) && !found.to_lowercase().starts_with("https://") => {
-            "http in place of https"
-        }
-        () if rest(configured) == rest(found) => "letter case and a trailing slash",
-        () if rest(configured).replace(":443", "") == rest(found).replace(":443", "") => "the port 443, written out",
-        () if is_entra(configured) && is_entra(found) && host(configured) != host(found) => {
-            "Entra's token version: sts.windows.net is v1, login.microsoftonline.com is v2"
-        }
-        () if is_entra(configured) && is_entra(found) => {
-            "the Entra tenant, which must be its GUID, or the /v2.0 after it"
-        }
-        () if host(configured) == host(found) && path(configured) == path(found) => "the port",
-        () if host(configured) == host(found) => "the path",
-        () if path(configured).is_some() && path(configured) == path(found) => "the host",
-        () => return None,
-    })
-}
 
 pub fn unmatched(settings: &Settings, outcome: &Outcome) -> Option<Finding> {
     let claims = outcome.claims.as_ref()?;
@@ -66,7 +28,10 @@ pub fn unmatched(settings: &Settings, outcome: &Outcome) -> Option<Finding> {
         let finding = Finding::error(Id::NoProvider, "these settings have no OIDC provider");
         return Some(finding.fix(format!("add one for the issuer {}, if you trust it", q(found))));
     };
-    let near = settings.providers.iter().filter_map(|provider| Some((provider, difference(&provider.issuer, found)?)));
+    let near = settings
+        .providers
+        .iter()
+        .filter_map(|provider| Some((provider, Difference::between(&provider.issuer, found)?)));
     let distance = |provider: &Provider| strsim::levenshtein(&shortened(&provider.issuer, 300), &shortened(found, 300));
     let finding = match near.min_by_key(|(provider, _)| distance(provider)) {
         Some((provider, how)) => {
@@ -77,19 +42,18 @@ pub fn unmatched(settings: &Settings, outcome: &Outcome) -> Option<Finding> {
                 q(&provider.issuer)
             );
             let change = provider.spelling.set(provider.spelling.issuer, found);
-            let fix = match how {
-                _ if !found.starts_with("https://") => {
+            let fix = match () {
+                () if !found.starts_with("https://") => {
                     "have the provider put its https URL in iss; behind a proxy it must be told its public address"
                         .to_owned()
                 }
-                _ if provider.spelling.issuer == "tenant" => {
+                () if provider.spelling.issuer == "tenant" => {
                     "log in at the configured tenant, for a v2 token".to_owned()
                 }
-                // These may be another party altogether.
-                _ if ["the path", "the port", "the host"].contains(&how) || how.starts_with("the Entra tenant") => {
+                () if how.may_be_another_party() => {
                     format!("log in at the configured issuer, or if you trust the token's, write {change}")
                 }
-                _ => format!("write {change}"),
+                () => format!("write {change}"),
             };
             Finding::error(Id::IssuerNearMiss, message).at(&provider.issuer).fix(fix)
         }

@@ -10,7 +10,7 @@ use crate::finding::Finding;
 use crate::trial::suite::CaseResult;
 
 fn failures(results: &[CaseResult]) -> usize {
-    results.iter().filter(|result| !result.mismatches.is_empty()).count()
+    results.iter().filter(|result| !result.has_passed()).count()
 }
 
 /// What differed, then why.
@@ -25,7 +25,7 @@ fn reasons(result: &CaseResult) -> Vec<String> {
 /// `findings` are about the settings.
 pub fn text(results: &[CaseResult], findings: &[Finding], mut page: Page) -> String {
     for result in results {
-        page.step(if result.mismatches.is_empty() { Status::Passed } else { Status::Failed }, &result.name);
+        page.step(if result.has_passed() { Status::Passed } else { Status::Failed }, &result.name);
         reasons(result).iter().for_each(|reason| page.line(&format!("      {reason}")));
     }
     page.findings(findings, None);
@@ -59,7 +59,7 @@ impl Serialize for Cases<'_> {
         serializer.collect_seq(self.0.iter().map(|result| {
             json!({
                 "name": result.name,
-                "passed": result.mismatches.is_empty(),
+                "passed": result.has_passed(),
                 "verdict": result.verdict,
                 "step": result.step,
                 "user": result.user,

@@ -71,6 +71,12 @@ pub struct CaseResult {
     pub cause: Option<Finding>,
 }
 
+impl CaseResult {
+    pub fn has_passed(&self) -> bool {
+        self.mismatches.is_empty()
+    }
+}
+
 impl Suite {
     /// `read_token` is given each `tokenFile`, relative to the suite.
     pub fn load(path: &Path, read_token: impl Fn(&Path) -> Result<Credential, BadInput>) -> Result<Self, BadInput> {

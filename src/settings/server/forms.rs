@@ -34,6 +34,8 @@ pub struct Form {
     pub marks: &'static [&'static str],
     /// Flags as a map, as `{name, value}` items or as words.
     pub args: &'static [&'static str],
+    /// It is cut from some larger file, so the server may have other flags.
+    pub is_excerpt: bool,
     /// A block whose fields stand for `--oidc-*` flags.
     pub named: &'static [(&'static str, Spelling)],
     pub volumes: Option<Volumes>,
@@ -48,6 +50,7 @@ const BLANK: Form = Form {
     label: ("", ""),
     marks: &[],
     args: &[],
+    is_excerpt: false,
     named: &[],
     volumes: None,
     files: "-",
@@ -169,6 +172,7 @@ pub static FORMS: [Form; 15] = [
         name: "flag map",
         marks: &["oidc-issuer-url", "extraArgs.oidc-issuer-url"],
         args: &["", "extraArgs"],
+        is_excerpt: true,
         ..BLANK
     },
 ];

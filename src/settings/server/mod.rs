@@ -77,7 +77,7 @@ pub fn read(found: &Found, inventory: &Inventory, options: &Options, settings: &
         flags: Flags::default(),
         spelling: FLAGS,
         files: Files::default(),
-        is_complete: !form.args.is_empty() && form.name != "flag map",
+        is_complete: !form.args.is_empty() && !form.is_excerpt,
         is_k3s: false,
         inline_ca: None,
         supplied: None,
