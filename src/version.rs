@@ -11,8 +11,8 @@ pub struct Version(u32);
 pub enum Feature {
     /// The `anonymous` field is decoded.
     AnonymousField,
-    /// `anonymous` needs no feature gate.
-    AnonymousByDefault,
+    /// A feature gate may be written with `kube:` before it.
+    GatesByComponent,
     /// `jti` becomes the `credential-id` extra.
     CredentialId,
     /// Extra keys under `k8s.io` and `kubernetes.io` are refused.
@@ -75,8 +75,8 @@ impl Feature {
     /// The first version that has it.
     pub const fn since(self) -> Version {
         Version(match self {
-            Self::AnonymousField => 31,
-            Self::AnonymousByDefault | Self::CredentialId | Self::ReservedExtraKeys => 32,
+            Self::AnonymousField | Self::GatesByComponent => 31,
+            Self::CredentialId | Self::ReservedExtraKeys => 32,
             Self::NegativeSerialsRefused | Self::CriticalIdentifiersRefused => 32,
             Self::SmallRsaRefused | Self::CertificatePolicies => 33,
             Self::ConfigV1 | Self::EgressSelector | Self::WildcardsExcluded => 34,
@@ -96,6 +96,42 @@ impl Feature {
             | Self::CelSurrogatesRefused => 33,
             Self::CelLastIndexOfInEmptyText | Self::CelListExtensions | Self::CelLazyInput => 34,
         })
+    }
+}
+
+/// A feature gate that bears on authentication.
+#[derive(Clone, Copy, Debug)]
+pub enum Gate {
+    ConfigFile,
+    Anonymous,
+    EgressSelector,
+}
+
+pub enum Stage {
+    Absent,
+    Alpha,
+    Beta,
+    LockedOn,
+}
+
+impl Gate {
+    pub const ALL: [Self; 3] = [Self::ConfigFile, Self::Anonymous, Self::EgressSelector];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ConfigFile => "StructuredAuthenticationConfiguration",
+            Self::Anonymous => "AnonymousAuthConfigurableEndpoints",
+            Self::EgressSelector => "StructuredAuthenticationConfigurationEgressSelector",
+        }
+    }
+
+    pub fn stage(self, version: Version) -> Stage {
+        match (self, version.0) {
+            (Self::Anonymous, ..31) | (Self::EgressSelector, ..34) => Stage::Absent,
+            (Self::Anonymous, 31) => Stage::Alpha,
+            (Self::ConfigFile | Self::Anonymous, 34..) => Stage::LockedOn,
+            _ => Stage::Beta,
+        }
     }
 }
 

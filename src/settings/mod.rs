@@ -1,6 +1,7 @@
 //! Every dialect of settings to one model of providers, which remembers where each value was written.
 
 mod authority;
+mod gates;
 mod gke;
 mod inventory;
 pub mod node;
@@ -18,12 +19,13 @@ use std::net::IpAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use self::gates::Gates;
 use self::inventory::{Inventory, Kind};
 use self::provider::Provider;
 use crate::finding::{Finding, Id};
 use crate::source::read::BadInput;
 use crate::source::{Source, Text};
-use crate::version::{Version, minor_in};
+use crate::version::{Gate, Version, minor_in};
 use crate::yaml::Node;
 
 pub use gke::ENTRA;
@@ -98,7 +100,7 @@ pub struct Settings {
     pub providers: Vec<Provider>,
     pub absent: Vec<Absent>,
     pub anonymous: Option<Node>,
-    is_anonymous_gate_on: bool,
+    gates: Gates,
     /// `None` where the server's flags are not known.
     has_egress_selector: Option<bool>,
     pub neighbours: Neighbours,
@@ -119,7 +121,7 @@ pub fn load(sources: &[Arc<Source>], options: &Options) -> Result<Settings, BadI
         }
         Kind::Structured(file) => {
             settings.form = "AuthenticationConfiguration".to_owned();
-            structured::read(file, &file.name, &[], &mut settings)?;
+            structured::read(file, &file.name, &mut settings)?;
         }
         Kind::Server(found) => server::read(found, &inventory, options, &mut settings)?,
         Kind::OpenShift(document) => openshift::read(document, &inventory, &mut settings),
@@ -149,7 +151,7 @@ impl Settings {
             providers: Vec::new(),
             absent: Vec::new(),
             anonymous: None,
-            is_anonymous_gate_on: true,
+            gates: Gates::default(),
             has_egress_selector: None,
             neighbours: Neighbours { service_account_issuers, ..Neighbours::default() },
             network: PodNetwork::default(),
@@ -172,6 +174,10 @@ impl Settings {
         if let (None, Some(minor)) = (options.minor, minor_in(tag.trim_start_matches("stable-"))) {
             (self.minor, self.version) = (minor, Version::nearest(minor));
         }
+    }
+
+    fn is_on(&self, gate: Gate) -> bool {
+        self.gates.is_on(gate, self.version)
     }
 
     fn note_version(&mut self) {

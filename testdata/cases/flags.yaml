@@ -44,3 +44,27 @@ beside-a-file:
   flags: <required> --authentication-config=<file config>
   expect: invalid-config
   because: mutually exclusive
+locked-gate-turned-off:
+  flags: <required> --feature-gates=StructuredAuthenticationConfiguration=F
+  expect: invalid-config
+  because: locked to true
+  findings: [feature-gate]
+  accepted-until: 33
+locked-gate-under-emulation:
+  flags: <required> --feature-gates=StructuredAuthenticationConfiguration=false --emulated-version=1.33
+locked-gate-set-again:
+  flags: <required> --feature-gates=StructuredAuthenticationConfiguration=0,StructuredAuthenticationConfiguration=1
+gate-neither-true-nor-false:
+  {flags: <required> --feature-gates=AnonymousAuthConfigurableEndpoints=no, expect: invalid-config, because: ParseBool}
+gate-off-with-its-whole-stage:
+  let:
+    config: |
+      apiVersion: apiserver.config.k8s.io/v1
+      kind: AuthenticationConfiguration
+      jwt:
+      - issuer: {url: <issuer>, audiences: [kubernetes], egressSelectorType: cluster}
+        claimMappings: {username: {expression: claims.sub}}
+  flags: --authentication-config=<file config> --feature-gates=AllBeta=false
+  expect: invalid-config
+  because: feature gate is disabled
+  findings: [feature-gate]

@@ -16,11 +16,12 @@ use self::flag::Flags;
 use self::forms::{FORMS, Form, Rules};
 use super::inventory::{Inventory, document_in};
 use super::spelling::{FLAGS, Spelling};
-use super::{Options, Settings, structured};
+use super::{Options, Settings, gates, structured};
 use crate::finding::words::q;
 use crate::finding::{Finding, Id};
 use crate::source::read::BadInput;
 use crate::source::{Source, Text};
+use crate::version::Gate;
 use crate::yaml::Node;
 
 pub use loose::holds_flags;
@@ -119,8 +120,7 @@ impl Server {
     fn configure(&self, inventory: &Inventory, options: &Options, settings: &mut Settings) -> Result<(), BadInput> {
         self.note_neighbours(settings);
         oidc::check_names(self, settings);
-        let gates: Vec<&str> =
-            self.flags.all("feature-gates").flat_map(|gates| gates.split(',')).map(str::trim).collect();
+        gates::read(self.flags.all("feature-gates"), self.flags.last("emulated-version"), settings);
         let named = self.flags.last("authentication-config").filter(|path| !path.is_empty());
         if named.is_none() && self.supplied.is_none() {
             if !inventory.structured.is_empty() {
@@ -143,21 +143,18 @@ impl Server {
             settings
                 .refuse(finding, Some("authentication-config file and oidc-* flags are mutually exclusive".to_owned()));
         }
-        if let Some(path) = named.filter(|_| gates.contains(&"StructuredAuthenticationConfiguration=false")) {
+        if let Some(path) = named.filter(|_| !settings.is_on(Gate::ConfigFile)) {
             let words =
-                "set --feature-gates=StructuredAuthenticationConfiguration=true to use authentication-config file";
-            let finding = Finding::error(Id::ConflictingFields, "the feature gate that the file needs is turned off");
-            settings.refuse(
-                finding.at(path).fix("remove StructuredAuthenticationConfiguration=false"),
-                Some(words.to_owned()),
-            );
+                format!("set --feature-gates={}=true to use authentication-config file", Gate::ConfigFile.name());
+            let finding = gates::turned_off(Gate::ConfigFile, "--authentication-config");
+            settings.refuse(finding.at(path), Some(words));
         }
         match (&self.supplied, named) {
-            (Some(Supplied::Nested(document)), _) => structured::read_nested(document, &gates, settings),
-            (Some(Supplied::File(file)), _) => structured::read(file, "config.yaml", &gates, settings)?,
+            (Some(Supplied::Nested(document)), _) => structured::read_nested(document, settings),
+            (Some(Supplied::File(file)), _) => structured::read(file, "config.yaml", settings)?,
             (None, Some(path)) => {
                 if let Some(file) = self.open_configuration(path, inventory, options, settings) {
-                    structured::read(&file, path, &gates, settings)?;
+                    structured::read(&file, path, settings)?;
                 }
             }
             (Some(Supplied::Elsewhere), _) | (None, None) => {}

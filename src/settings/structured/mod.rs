@@ -23,8 +23,8 @@ pub const GROUP: &str = "apiserver.config.k8s.io";
 /// A mistake, and the decoder's words for it.
 type Refusal = (Finding, String);
 
-/// `path` is what the server calls the file; `gates` are the items of its `--feature-gates`.
-pub fn read(file: &Arc<Source>, path: &str, gates: &[&str], settings: &mut Settings) -> Result<(), BadInput> {
+/// `path` is what the server calls the file.
+pub fn read(file: &Arc<Source>, path: &str, settings: &mut Settings) -> Result<(), BadInput> {
     let stream = inventory::parse(file)?;
     let is_json = file.is_json();
     if let Some(dispute) = (!is_json).then(|| yaml::disputed::find(file)).flatten() {
@@ -42,7 +42,7 @@ pub fn read(file: &Arc<Source>, path: &str, gates: &[&str], settings: &mut Setti
         (.., Some(error)) => {
             vec![(schema::syntax_finding(error), format!("yaml: line {}: {}", error.at.position().line, error.message))]
         }
-        (Some(document), ..) if document.is_map() => decode(document, is_json, true, gates, settings),
+        (Some(document), ..) if document.is_map() => decode(document, is_json, true, settings),
         _ => {
             let finding = Finding::error(Id::WrongKind, "the first YAML document is empty, or not a map");
             let fix = format!("start the file with the {KIND}; the server reads nothing after the first document");
@@ -58,8 +58,8 @@ pub fn read(file: &Arc<Source>, path: &str, gates: &[&str], settings: &mut Setti
 }
 
 /// The same, written as a part of another document, which may leave out `apiVersion` and `kind`.
-pub fn read_nested(document: &Node, gates: &[&str], settings: &mut Settings) {
-    let refusals = decode(document, false, document.get("apiVersion").is_some(), gates, settings);
+pub fn read_nested(document: &Node, settings: &mut Settings) {
+    let refusals = decode(document, false, document.get("apiVersion").is_some(), settings);
     refuse(refusals, document.at.file(), settings);
 }
 
@@ -88,7 +88,7 @@ fn unreadable(file: &Arc<Source>, is_json: bool) -> Option<Refusal> {
     Some((finding, "yaml: invalid UTF-8 or control characters are not allowed".to_owned()))
 }
 
-fn decode(document: &Node, is_json: bool, is_labelled: bool, gates: &[&str], settings: &mut Settings) -> Vec<Refusal> {
+fn decode(document: &Node, is_json: bool, is_labelled: bool, settings: &mut Settings) -> Vec<Refusal> {
     let mut refusals: Vec<_> = wrong_label(document, settings).filter(|_| is_labelled).into_iter().collect();
     let (mistyped, unknown): (Vec<Deviation>, _) =
         schema::deviations(document, &fields::FILE, "", settings.version, !is_json)
@@ -108,10 +108,6 @@ fn decode(document: &Node, is_json: bool, is_labelled: bool, gates: &[&str], set
     let entries = document.all("jwt.*").into_iter().enumerate();
     settings.providers = entries.map(|(index, entry)| provider(entry, format!("jwt[{index}]"))).collect();
     settings.anonymous = document.get("anonymous").filter(|_| settings.version.has(Feature::AnonymousField)).cloned();
-    settings.is_anonymous_gate_on = settings.version.has(Feature::AnonymousByDefault);
-    if let Some(gate) = gates.iter().rev().find_map(|gate| gate.strip_prefix("AnonymousAuthConfigurableEndpoints=")) {
-        settings.is_anonymous_gate_on = gate.eq_ignore_ascii_case("true");
-    }
     refusals
 }
 

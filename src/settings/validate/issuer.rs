@@ -6,10 +6,11 @@ use super::errors::{Errors, Field};
 use crate::finding::words::q;
 use crate::finding::{Finding, Id};
 use crate::go::url::Url;
-use crate::settings::authority;
 use crate::settings::provider::{Platform, Provider};
 use crate::settings::spelling::Spelling;
+use crate::settings::{authority, gates};
 use crate::source::Text;
+use crate::version::Gate;
 
 pub fn check(provider: &mut Provider, path: &str, errors: &mut Errors) {
     let spelling = provider.spelling;
@@ -34,8 +35,15 @@ pub fn check(provider: &mut Provider, path: &str, errors: &mut Errors) {
         let field = Field::new(path, "issuer.certificateAuthority", &provider.authority.pem);
         errors.invalid_as(&field, "<omitted>", &detail, finding);
     }
-    if !["", "controlplane", "cluster"].contains(&&*provider.egress_selector) {
-        let field = Field::new(path, "issuer.egressSelectorType", &provider.egress_selector);
+}
+
+pub fn check_egress_selector(selector: &Text, is_gated: bool, path: &str, errors: &mut Errors) {
+    let (field, gate) = (Field::new(path, "issuer.egressSelectorType", selector), Gate::EgressSelector);
+    if is_gated && !selector.is_empty() {
+        let detail = format!("egress selector is not supported when {} feature gate is disabled", gate.name());
+        errors.invalid_as(&field, selector, &detail, gates::turned_off(gate, "egressSelectorType"));
+    }
+    if !["", "controlplane", "cluster"].contains(&&**selector) {
         let detail = "egress selector must be either controlplane or cluster";
         errors.invalid(Id::InvalidValue, &field, detail, "use one of those two, or remove it");
     }

@@ -9,11 +9,12 @@ mod rules;
 use std::collections::HashSet;
 
 use self::errors::{Errors, Field};
-use super::{Settings, Standing};
+use super::{Settings, Standing, gates};
 use crate::finding::words::q;
 use crate::finding::{Finding, Id};
 use crate::go::quote;
 use crate::trust::key::ALGORITHMS;
+use crate::version::{Feature, Gate};
 
 const MAX_PROVIDERS: usize = 64;
 
@@ -29,10 +30,12 @@ pub fn run(settings: &mut Settings) {
         errors.add(format!("jwt: Too many: {count}: must have at most {MAX_PROVIDERS} items"), finding);
         return errors.report(settings);
     }
+    let is_egress_gated = settings.version.has(Feature::EgressSelector) && !settings.is_on(Gate::EgressSelector);
     let (mut issuers, mut discovery_urls) = (HashSet::new(), HashSet::new());
     for (index, provider) in settings.providers.iter_mut().enumerate() {
         let path = format!("jwt[{index}]");
         issuer::check(provider, &path, &mut errors);
+        issuer::check_egress_selector(&provider.egress_selector, is_egress_gated, &path, &mut errors);
         rules::check_claim_rules(&mut provider.claim_rules, &path, &mut errors);
         mappings::check(provider, &path, &mut errors);
         rules::check_user_rules(&mut provider.user_rules, &path, &mut errors);
@@ -55,11 +58,9 @@ pub fn run(settings: &mut Settings) {
 
 fn anonymous(settings: &Settings, errors: &mut Errors) {
     let Some(anonymous) = &settings.anonymous else { return };
-    if !settings.is_anonymous_gate_on {
+    if !settings.is_on(Gate::Anonymous) {
         let words = "anonymous: Forbidden: anonymous is not supported when AnonymousAuthConfigurableEnpoints feature gate is disabled";
-        let message = format!("anonymous needs a feature gate that is off in Kubernetes {}", settings.version);
-        let fix = "remove it, or start the server with --feature-gates=AnonymousAuthConfigurableEndpoints=true";
-        errors.add(words.to_owned(), Finding::error(Id::FieldTooNew, message).at(anonymous).fix(fix));
+        errors.add(words.to_owned(), gates::turned_off(Gate::Anonymous, "anonymous").at(anonymous));
     }
     let paths: Vec<_> =
         anonymous.all("conditions.*").iter().map(|it| serde_json::json!({"Path": it.str("path")})).collect();
