@@ -26,6 +26,8 @@ pub struct Deviation {
     pub path: String,
     /// Go's words, for a value of the wrong type; `None` for an unknown field.
     pub mismatch: Option<String>,
+    /// The value is a number or a bool where text belongs.
+    pub lacks_quotes: bool,
     pub finding: Finding,
 }
 
@@ -77,7 +79,7 @@ impl Walk {
                                 format!("{path} needs Kubernetes {}, and this is {}", feature.since(), self.version);
                             let finding =
                                 Finding::error(Id::FieldTooNew, message).at(key).fix("remove it, or upgrade first");
-                            self.found.push(Deviation { path, mismatch: None, finding });
+                            self.found.push(Deviation { path, mismatch: None, lacks_quotes: false, finding });
                         }
                         Some((_, inner)) => self.visit(value, inner, &path),
                         None => self.unknown(key, fields, path),
@@ -97,15 +99,14 @@ impl Walk {
             _ => format!("remove it; the fields here are {}", listed(names)),
         };
         let finding = Finding::error(Id::UnknownField, format!("there is no field {}", q(&path))).at(key).fix(fix);
-        self.found.push(Deviation { path, mismatch: None, finding });
+        self.found.push(Deviation { path, mismatch: None, lacks_quotes: false, finding });
     }
 
     fn mistyped(&mut self, node: &Node, shape: &Shape, path: &str) {
         let written = node.at.written();
+        let lacks_quotes = matches!((shape, &node.value), (Shape::Text, Value::Bool(_) | Value::Number(_)));
         let (wanted, go_type, fix) = match (shape, &node.value) {
-            (Shape::Text, Value::Bool(_) | Value::Number(_)) => {
-                ("text", "string", format!("quote it: `{}`", quoted(written)))
-            }
+            _ if lacks_quotes => ("text", "string", format!("quote it: `{}`", quoted(written))),
             (Shape::Text, Value::Map(_)) => {
                 ("text", "string", "quote the whole value; it holds a colon or braces".to_owned())
             }
@@ -128,6 +129,7 @@ impl Walk {
         self.found.push(Deviation {
             path: path.to_owned(),
             mismatch: Some(mismatch),
+            lacks_quotes,
             finding: finding.at(node).fix(fix),
         });
     }

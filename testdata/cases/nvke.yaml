@@ -130,3 +130,5 @@ config-map-with-unknown-key:
   dialect: {apiVersion: v1, kind: ConfigMap, metadata: {name: nvke-controller-config}, data: {config.yaml: <yaml values>}}
   documented: true
   expect: invalid-config
+required-claim-unquoted:
+  {let: {fleet: {requiredClaims: {object_id: 7}}}, documented: true, expect: unknown, findings: [wrong-type]}

@@ -82,7 +82,7 @@ fn check_fields(root: &Node, is_values: bool, settings: &mut Settings) {
     for deviation in schema::deviations(oidc, &OIDC, "oidc", settings.version, false) {
         let unsure = |finding: Finding, why| Finding { severity: Severity::Warning, ..finding.and(why) };
         match deviation.mismatch {
-            Some(words) if words.ends_with("string") && !words.contains("array") && !words.contains("object") => {
+            Some(_) if deviation.lacks_quotes => {
                 settings.doubt(unsure(deviation.finding, "the controller may refuse it, or take it as text"));
             }
             Some(words) => refuse(settings, deviation.finding, &words),
