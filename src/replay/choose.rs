@@ -1,7 +1,7 @@
 //! Which provider a token goes to, and what becomes of one that none takes.
 
-use super::Authenticator;
-use super::fault::{Fault, Foreign};
+use super::fault::{Fault, Foreign, Step};
+use super::{Authenticator, Outcome};
 use crate::go::json::Object;
 use crate::settings::provider::Provider;
 use crate::settings::{ENTRA, Settings};
@@ -19,6 +19,26 @@ pub fn candidates(authenticator: &Authenticator, claims: &Object, may_fetch: boo
             && (!may_fetch || authenticator.issuer(*index).document().is_none_or(|found| found.issuer == issuer))
     };
     authenticator.settings.providers.iter().enumerate().filter(takes).map(|(index, _)| index).collect()
+}
+
+/// GKE does not say whether such an issuer matches.
+fn differs_by_slash(provider: &Provider, issuer: &str) -> bool {
+    let own = &*provider.issuer;
+    provider.gke().is_some() && own != issuer && own.trim_end_matches('/') == issuer.trim_end_matches('/')
+}
+
+/// An entry that would have its turn, and might change the outcome, if a trailing slash does not count.
+pub fn rival<'a>(settings: &'a Settings, outcome: &Outcome) -> Option<&'a Provider> {
+    let chosen = outcome.provider.filter(|_| settings.is_gke)?;
+    let issuer = jwt::issuer(outcome.claims.as_ref()?).ok()?;
+    let has_turn = |entry: &&Provider| match outcome.step() {
+        None => !std::ptr::eq(*entry, chosen),
+        // These stop the token at any entry.
+        Some(step) => !matches!(step, Step::Token | Step::Time),
+    };
+    let mut entries = settings.providers.iter().take_while(has_turn);
+    entries
+        .find(|it| differs_by_slash(it, issuer) && it.shared_audience(&outcome.checked.registered.audiences).is_some())
 }
 
 pub fn unreadable<'a>(settings: &'a Settings, text: &str, why: Unreadable) -> Fault<'a> {
@@ -43,13 +63,12 @@ pub fn unmatched<'a>(settings: &'a Settings, claims: &Object) -> Fault<'a> {
         "" => subject.starts_with("spiffe://") || issuer == "https://nke.site-controller.internal",
         own => own == issuer,
     });
-    let differs_by_slash =
-        |it: &&Provider| settings.is_gke && it.issuer.trim_end_matches('/') == issuer.trim_end_matches('/');
+    let by_slash = settings.providers.iter().find(|it| differs_by_slash(it, issuer));
     let own_issuers = &settings.neighbours.service_account_issuers;
     let is_service_account = issuer == "kubernetes/serviceaccount"
         || own_issuers.iter().any(|own| own == issuer)
         || own_issuers.is_empty() && subject.starts_with("system:serviceaccount:");
-    match (absent, settings.providers.iter().find(differs_by_slash), settings.neighbours.open_ended.first()) {
+    match (absent, by_slash, settings.neighbours.open_ended.first()) {
         (Some(absent), ..) => Fault::NotInEffect(absent),
         (_, Some(provider), _) => Fault::SlashUnsure(provider),
         _ if is_service_account => Fault::Foreign(Foreign::ServiceAccount),

@@ -161,7 +161,12 @@ impl<'a> Authenticator<'a> {
             }
         }
         match best {
-            Some(outcome) => Outcome { passed_over, ..outcome },
+            Some(mut outcome) => {
+                if let Some(rival) = choose::rival(self.settings, &outcome) {
+                    outcome.checked.faults.insert(0, Fault::SlashUnsure(rival));
+                }
+                Outcome { passed_over, ..outcome }
+            }
             None => {
                 let signed = jwt.and_then(|jwt| jwt.signed(self.settings.version).ok());
                 Outcome { signed, ..stopped(choose::unmatched(self.settings, &claims), Some(claims)) }

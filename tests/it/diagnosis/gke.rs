@@ -53,6 +53,24 @@ fn the_first_entry_that_succeeds_wins() {
 }
 
 #[test]
+fn an_entry_that_differs_by_a_slash_casts_doubt_only_if_it_has_a_turn() {
+    let provider = Provider::working();
+    let (url, with_slash) = (provider.url(), format!("{}/", provider.url()));
+    let (exact, unmet) = (oidc("corp", &url, &json!({})), oidc("corp", &url, &json!({"userClaim": "upn"})));
+    let near = oidc("near", &with_slash, &json!({"userPrefix": "near:"}));
+    let for_console = oidc("near", &with_slash, &json!({"clientID": "console"}));
+    for (entries, claims, verdict) in [
+        ([&near, &exact], json!({}), "unknown at issuer"),
+        ([&unmet, &near], json!({}), "unknown at issuer"),
+        ([&exact, &near], json!({}), "accepted"),
+        ([&for_console, &exact], json!({}), "accepted"),
+        ([&near, &exact], json!({"exp": 1}), "rejected at time"),
+    ] {
+        explain(&client_config(&entries.map(Value::clone)), &sign(&url, &claims)).ends(verdict);
+    }
+}
+
+#[test]
 fn defaults_follow_the_documentation() {
     let provider = Provider::working();
     let (url, token) = (provider.url(), sign(&provider.url(), &json!({"jti": "1"})));
