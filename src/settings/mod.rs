@@ -89,6 +89,14 @@ pub struct PodNetwork {
     pub host_aliases: Vec<(String, IpAddr)>,
 }
 
+impl PodNetwork {
+    fn add_proxies(&mut self, variables: Vec<(String, String)>) {
+        for variable in variables.into_iter().filter(|(name, _)| name.to_lowercase().ends_with("_proxy")) {
+            self.environment.get_or_insert_default().push(variable);
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Settings {
     /// Such as "NVKE values".

@@ -38,6 +38,8 @@ pub struct Form {
     pub is_excerpt: bool,
     /// A block whose fields stand for `--oidc-*` flags.
     pub named: &'static [(&'static str, Spelling)],
+    /// The server's environment variables, as a map or as `{name, value}` items.
+    pub variables: &'static str,
     pub volumes: Option<Volumes>,
     /// Items with a `path` and its `content`.
     pub files: &'static str,
@@ -52,6 +54,7 @@ const BLANK: Form = Form {
     args: &[],
     is_excerpt: false,
     named: &[],
+    variables: "-",
     volumes: None,
     files: "-",
     version: "-",
@@ -76,6 +79,7 @@ pub const KUBEADM: Form = Form {
     label: ("", "ClusterConfiguration"),
     marks: &["apiServer.extraArgs"],
     args: &["apiServer.extraArgs"],
+    variables: "apiServer.extraEnvs",
     volumes: extra_volumes("apiServer.extraVolumes.*", KUBEADM_FOLDERS),
     version: "kubernetesVersion",
     rules: Rules::Kubeadm,
@@ -106,6 +110,7 @@ pub static FORMS: [Form; 15] = [
         name: "Talos machine settings",
         marks: &["cluster.apiServer", "machine.type", "machine.files"],
         args: &["cluster.apiServer.extraArgs"],
+        variables: "cluster.apiServer.env",
         volumes: extra_volumes("cluster.apiServer.extraVolumes.*", &["/system"]),
         files: "machine.files.*",
         version: "cluster.apiServer.image",
@@ -131,6 +136,7 @@ pub static FORMS: [Form; 15] = [
         name: "Cluster API control plane",
         label: ("controlplane.cluster.x-k8s.io/", "KubeadmControlPlane"),
         args: &["spec.kubeadmConfigSpec.clusterConfiguration.apiServer.extraArgs"],
+        variables: "spec.kubeadmConfigSpec.clusterConfiguration.apiServer.extraEnvs",
         volumes: extra_volumes("spec.kubeadmConfigSpec.clusterConfiguration.apiServer.extraVolumes.*", KUBEADM_FOLDERS),
         files: "spec.kubeadmConfigSpec.files.*",
         version: "spec.version",

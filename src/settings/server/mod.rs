@@ -113,6 +113,7 @@ impl Server {
         for (block, spelling) in form.named.iter().filter_map(|(path, it)| Some((*document.all(path).first()?, it))) {
             oidc::add_named(block, spelling, self, settings);
         }
+        settings.network.add_proxies(document.find(form.variables).map(pod::variables).unwrap_or_default());
         self.files.add_volumes(form.volumes.as_ref(), document);
         self.files.add_contents(&document.all(form.files), inventory);
     }

@@ -24,9 +24,12 @@ pub fn container(document: &Node) -> Option<(&Node, &Node)> {
     Some((spec, spec.get("containers")?.items().iter().find(runs_server)?))
 }
 
-fn variables(container: &Node) -> Vec<(String, String)> {
-    let literal = container.all("env.*").into_iter().filter(|variable| variable.get("valueFrom").is_none());
-    literal.map(|variable| (variable.str("name").to_owned(), variable.str("value").to_owned())).collect()
+/// From a map, or from `{name, value}` items.
+pub fn variables(written: &Node) -> Vec<(String, String)> {
+    let literal = written.items().iter().filter(|item| item.get("valueFrom").is_none());
+    let entries = written.entries().iter().map(|(name, value)| (name.scalar(), value.scalar()));
+    let pairs = literal.map(|item| (item.str("name"), item.str("value"))).chain(entries);
+    pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
 }
 
 fn arguments(container: &Node) -> Vec<&Node> {
@@ -37,7 +40,7 @@ pub fn read(pods: &[Node], inventory: &Inventory, options: &Options, server: &mu
     let Some((spec, container)) = pods.first().and_then(container) else { return };
     settings.adopt_version(container.str("image"), options);
     (server.spelling.syntax, server.is_complete) = (Syntax::FlagItem, true);
-    let variables = variables(container);
+    let variables = container.get("env").map(variables).unwrap_or_default();
     let mut words = flag::texts(arguments(container), settings);
     for word in words.iter_mut().filter(|word| word.contains("$(")) {
         word.value = variables.iter().take(64).fold(word.value.clone(), |text, (name, value)| {
@@ -60,8 +63,8 @@ pub fn read(pods: &[Node], inventory: &Inventory, options: &Options, server: &mu
     if is_whole {
         mounts(spec, container, inventory, server);
     }
-    let has_proxy = variables.iter().any(|(name, _)| name.to_lowercase().ends_with("_proxy"));
-    settings.network.environment = (has_proxy || options.on_node).then_some(variables);
+    settings.network.environment = options.on_node.then(Vec::new);
+    settings.network.add_proxies(variables);
     for alias in spec.all("hostAliases.*") {
         let hosts = alias.all("hostnames.*").into_iter();
         settings

@@ -13,14 +13,19 @@ use crate::support::{keys, tunnel, yaml};
 
 const HOST: &str = "login.test";
 
-fn explain(variables: &[(&str, &str)], has_alias: bool) -> Value {
+/// A provider under a name that does not resolve, and its issuer.
+fn named_provider() -> (Provider, String) {
     let mut profile = Profile::server(HOST);
     profile.extensions.insert("subjectAltName".into(), format!("DNS:{HOST}"));
     let provider = Provider::start(&[profile.issued_by(&ROOT)], &Handshake::default());
     let issuer = format!("https://{HOST}:{}", provider.port());
     provider.route(DISCOVERY_PATH, Reply::json(&discovery(&issuer, &issuer)));
     provider.route("/keys", Reply::json(&json!({"keys": [keys::public_jwk(&Signer::default().key)]})));
+    (provider, issuer)
+}
 
+fn explain(variables: &[(&str, &str)], has_alias: bool) -> Value {
+    let (_provider, issuer) = named_provider();
     let mut pod = yaml::read(&samples::sample("pod.yaml", &issuer));
     pod["spec"]["containers"][0]["env"] =
         variables.iter().map(|(name, it)| json!({"name": name, "value": it})).collect();
@@ -46,4 +51,21 @@ fn the_pods_dead_proxy_rejects_unless_the_issuer_is_exempt() {
     assert_eq!(report["verdict"], "rejected", "{report:#}");
     assert_finding(&report, "proxy-failed", &dead);
     assert_accepted(&explain(&[("HTTPS_PROXY", &dead), ("NO_PROXY", ".test")], true));
+}
+
+#[test]
+fn the_proxy_that_an_installer_gives_the_server_leads_to_the_issuer() {
+    let ((_provider, issuer), tunnel) = (named_provider(), tunnel::start());
+    let proxy = format!("http://{}", tunnel.address);
+    let items = format!("extraEnvs: [{{name: HTTPS_PROXY, value: '{proxy}'}}]");
+    for (name, indent, variables) in [
+        ("cluster-configuration.yaml", 2, &items),
+        ("cluster-api.yaml", 8, &items),
+        ("talos.yaml", 4, &format!("env: {{https_proxy: '{proxy}'}}")),
+    ] {
+        let added = format!("{variables}\n{:indent$}extraArgs:", "");
+        let settings = samples::sample(name, &issuer).replace("extraArgs:", &added);
+        let run = tokenwhy(&["explain", "-c", "-", "-o", "json", "--ca-file", "ca.crt"]).file("ca.crt", ROOT.pem());
+        assert_accepted(&run.args(&["--token", &samples::token(&issuer)]).stdin(settings).output().json().unwrap());
+    }
 }
