@@ -28,6 +28,12 @@ pod-client-flag:
   expect: invalid-config
   finding: unknown-flag
   at: --oidc-client-secret
+pod-of-openshift:
+  args: -c pod-with-file.yaml
+  edit: {authentication-config: openshift-config}
+  expect: unknown
+  finding: file-not-at-hand
+  at: openshift-config
 pods-differ: {args: -c pods.yaml --root node, finding: servers-differ, at: "name: kube-apiserver,"}
 pod-file-through-mount: {args: -c pod-with-file.yaml --root node, version: "1.34"}
 pod-file-as-second-file: {args: -c pod-with-file.yaml -c auth.yaml}
@@ -158,6 +164,11 @@ talos-patched: {args: -c talos.yaml -c talos-patch.yaml, username: "staff:mia@ex
 talos-list-value: {args: -c talos.yaml, edit: {u-42: u-7}, expect: rejected, finding: required-claim, at: u-7}
 talos-documents: {args: -c talos-documents.yaml, version: "1.33"}
 talos-documents-embedded-text: {args: -c talos-documents.yaml, edit: {"configuration:": "configuration: |"}}
+talos-documents-other-flags:
+  args: -c talos-documents.yaml
+  edit: {'audit-log-maxage: "7"': "service-account-issuer: <issuer>"}
+  expect: invalid-config
+  finding: invalid-url
 talos-documents-refuse-flags:
   args: -c talos-documents.yaml
   edit: {audit-log-maxage: oidc-client-id}

@@ -118,7 +118,7 @@ pub static FORMS: [Form; 15] = [
         ..BLANK
     },
     Form { name: "Talos machine settings", label: ("", "KubeAuthenticationConfig"), rules: Rules::Talos, ..BLANK },
-    Form { name: "Talos machine settings", label: ("", "KubeAPIServerConfig"), rules: Rules::Talos, ..BLANK },
+    Form { name: "Talos machine settings", label: ("v1alpha1", "KubeAPIServerConfig"), rules: Rules::Talos, ..BLANK },
     Form {
         name: "k0s ClusterConfig",
         label: ("k0s.k0sproject.io/", "ClusterConfig"),

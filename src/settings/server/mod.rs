@@ -123,6 +123,12 @@ impl Server {
         oidc::check_names(self, settings);
         gates::read(self.flags.all("feature-gates"), self.flags.last("emulated-version"), settings);
         let named = self.flags.last("authentication-config").filter(|path| !path.is_empty());
+        if let Some(file) = self.flags.last("openshift-config") {
+            let finding =
+                Finding::warning(Id::FileNotAtHand, "OpenShift keeps the server's flags in a file of its own");
+            let fix = "pass the output of `oc get authentication.config/cluster -o yaml` in place of the pod";
+            settings.doubt(finding.at(file).fix(fix));
+        }
         if named.is_none() && self.supplied.is_none() {
             if !inventory.structured.is_empty() {
                 let finding = Finding::warning(

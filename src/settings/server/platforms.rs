@@ -8,7 +8,7 @@ use crate::finding::{Finding, Id};
 use crate::settings::inventory::{Inventory, document_in};
 use crate::settings::provider::Platform;
 use crate::settings::spelling::Syntax;
-use crate::settings::{Options, Settings, schema};
+use crate::settings::{Options, Settings, Standing, schema};
 use crate::source::{Source, Text};
 use crate::yaml::{self, Node};
 
@@ -129,8 +129,8 @@ fn talos(inventory: &Inventory, options: &Options, server: &mut Server, settings
             ("KubeAuthenticationConfig", Some(nested)) => server.supplied = Some(Supplied::Nested(nested.clone())),
             ("KubeAPIServerConfig", _) => {
                 settings.adopt_version(document.str("image"), options);
-                let args = document.get("extraArgs").map_or(&[][..], Node::entries);
-                for (key, _) in args.iter().filter(|(key, _)| key.scalar().starts_with("oidc-")) {
+                let Some(args) = document.get("extraArgs") else { continue };
+                for (key, _) in args.entries().iter().filter(|(key, _)| key.scalar().starts_with("oidc-")) {
                     let finding = Finding::error(
                         Id::PlatformRefuses,
                         format!("KubeAPIServerConfig refuses the argument {}", key.scalar()),
@@ -139,6 +139,9 @@ fn talos(inventory: &Inventory, options: &Options, server: &mut Server, settings
                         finding.at(key).fix("move the provider into a KubeAuthenticationConfig document"),
                         None,
                     );
+                }
+                if settings.standing != Standing::Refused {
+                    server.flags.add_node(args, settings);
                 }
             }
             _ => {}
