@@ -28,6 +28,10 @@ pod-client-flag:
   expect: invalid-config
   finding: unknown-flag
   at: --oidc-client-secret
+pod-started-by-a-shell: {args: -c pod-with-script.yaml --ca-file ca.crt}
+pod-started-by-another-program:
+  args: -c pod.yaml --root node
+  edit: {"    - kube-apiserver\n": "    - /start.sh\n    - serve\n"}
 pod-of-openshift:
   args: -c pod-with-file.yaml
   edit: {authentication-config: openshift-config}

@@ -36,6 +36,13 @@ fn arguments(container: &Node) -> Vec<&Node> {
     [container.all("command.*"), container.all("args.*")].concat()
 }
 
+/// What a shell is given to run, as in `bash -ec SCRIPT`.
+fn script(words: &[Text]) -> Option<&Text> {
+    let is_option = |word: &Text| word.starts_with('-') && word[1..].bytes().all(|b| b.is_ascii_lowercase());
+    let mut rest = words.iter().skip_while(|word| !(is_option(word) && word.contains('c')));
+    rest.find(|word| !word.starts_with('-'))
+}
+
 pub fn read(pods: &[Node], inventory: &Inventory, options: &Options, server: &mut Server, settings: &mut Settings) {
     let Some((spec, container)) = pods.first().and_then(container) else { return };
     settings.adopt_version(container.str("image"), options);
@@ -47,12 +54,15 @@ pub fn read(pods: &[Node], inventory: &Inventory, options: &Options, server: &mu
             if text.len() > 4096 || value.len() > 4096 { text } else { text.replace(&format!("$({name})"), value) }
         });
     }
-    match words.iter().position(|word| &**word == "-c").and_then(|at| words.get(at + 1)) {
+    match script(&words) {
         Some(script) => loose::read(&Source::embedded(script), server, options, settings),
         None => {
             let program = words.iter().position(|word| word.ends_with(PROGRAM) && !word.starts_with('-'));
             let strays = server.flags.add_words(words.split_off(program.map_or(0, |at| at + 1)));
-            flag::refuse_strays(&strays, settings);
+            // Some other program, which starts the server in turn, may well take arguments.
+            if program.is_some() || container.get("command").is_none() {
+                flag::refuse_strays(&strays, settings);
+            }
         }
     }
     // With only one of the two lists, or neither, this may be an excerpt whose mounts are not known.

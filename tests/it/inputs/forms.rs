@@ -187,3 +187,10 @@ fn other_programs_config_maps_are_passed_over() {
         setup.run("explain -c list --token-file token").file("list", list).output().success().starts_with("ACCEPTED")
     );
 }
+
+#[test]
+fn openshifts_kind_is_not_taken_for_talos() {
+    let settings = "apiVersion: kubecontrolplane.config.openshift.io/v1\nkind: KubeAPIServerConfig\n";
+    let output = tokenwhy(&["render", "-c", "-"]).stdin(settings).output();
+    assert!(output.code == Some(2) && output.stderr.contains("no authentication settings"), "{output:?}");
+}
