@@ -11,6 +11,7 @@ mod identity;
 mod issuer;
 pub mod live;
 mod lookups;
+mod minting;
 mod near_issuer;
 mod network;
 mod nvke;

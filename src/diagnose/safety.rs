@@ -1,23 +1,17 @@
 //! Settings that work, and should worry whoever runs the cluster.
 
 use super::certificates::Roots;
+use super::minting::{Minter, Part};
 use super::prefix;
-use crate::cel::Input;
 use crate::finding::words::{duration, moment, q};
 use crate::finding::{Finding, Id};
-use crate::go::json::{Json, Object};
-use crate::identity::Identity;
 use crate::replay::documents::{Connection, Exchange};
 use crate::replay::issuer::Issuer;
 use crate::settings::Settings;
-use crate::settings::provider::{Expression, GroupFormat, Mapping, Origin, Platform, Provider};
+use crate::settings::provider::{Expression, Origin, Platform, Provider};
 use crate::settings::spelling::short;
 
 const EXPIRY_NOTICE: i64 = 21 * 86_400;
-/// Bounds the claims that are made up to try an expression on.
-const MOST_MEMBERS: usize = 16;
-/// Stands for any name that a provider may send.
-const SAMPLE: &str = "someone@example.com";
 
 fn connections(issuer: &Issuer) -> impl Iterator<Item = &Connection> {
     let exchanges: [Option<&Exchange>; 2] =
@@ -76,72 +70,6 @@ pub fn near_expiry(issuer: &Issuer, now: i64) -> Vec<Finding> {
     ending.into_iter().map(finding).collect()
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Part {
-    Username,
-    Groups,
-}
-
-impl Part {
-    fn of(self, provider: &Provider) -> &Mapping {
-        if self == Self::Username { &provider.username } else { &provider.groups }
-    }
-
-    /// The names that the mapping makes when every claim that it reads holds `sent`.
-    fn names(self, provider: &Provider, sent: &str) -> Vec<String> {
-        let mapping = self.of(provider);
-        let Some(program) = &mapping.expression.program else {
-            let is_set = self == Self::Username || mapping.is_set();
-            return is_set.then(|| format!("{}{sent}", mapping.prefix())).into_iter().collect();
-        };
-        let text = Json::String(sent.to_owned());
-        let list = Json::Array(vec![text.clone()]);
-        // Whatever member the expression selects, its name is one of the expression's own words.
-        let words = program.text().split(|c: char| !c.is_alphanumeric() && !"_-".contains(c));
-        let mut members: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-        members.sort_unstable();
-        members.dedup();
-        members.truncate(MOST_MEMBERS);
-        let within =
-            |inner: &Json| Json::Object(Object(members.iter().map(|&key| (key.to_owned(), inner.clone())).collect()));
-        let claims = |value: &Json| {
-            let held = |name: &str| if name == "email_verified" { Json::Bool(true) } else { value.clone() };
-            Object(
-                program.claims_read().into_iter().take(MOST_MEMBERS).map(|name| (name.clone(), held(&name))).collect(),
-            )
-        };
-        let shapes = [within(&within(&list)), within(&list), within(&text), list, text];
-        shapes.iter().flat_map(|shape| program.eval_list(Input::Claims(&claims(shape))).unwrap_or_default()).collect()
-    }
-
-    /// Whether some token from this provider could end up with `name`, past its own user rules.
-    fn can_mint(self, provider: &Provider, name: &str) -> bool {
-        // Entra chooses the IDs of groups.
-        if self == Self::Groups && provider.gke().is_some_and(|entry| entry.graph == Some(GroupFormat::Id)) {
-            return false;
-        }
-        let mapping = self.of(provider);
-        let tails = name.match_indices([':', '#']).map(|(at, _)| &name[at + 1..]);
-        let is_made = match mapping.expression.program {
-            None => (self == Self::Username || mapping.is_set()) && name.starts_with(mapping.prefix()),
-            Some(_) => {
-                tails.chain([name]).take(8).any(|sent| self.names(provider, sent).iter().any(|made| made == name))
-            }
-        };
-        let user = || match self {
-            Self::Username => Identity { username: name.to_owned(), ..Identity::default() },
-            Self::Groups => Identity {
-                username: Self::Username.names(provider, SAMPLE).pop().unwrap_or_default(),
-                groups: vec![name.to_owned()],
-                ..Identity::default()
-            },
-        };
-        let allows =
-            |rule: &Expression| rule.program.as_ref().is_some_and(|it| it.eval_rule(Input::User(&user())) != Ok(false));
-        is_made && provider.user_rules.iter().all(|rule| allows(&rule.expression))
-    }
-}
-
 pub fn of_mappings(settings: &Settings) -> Vec<Finding> {
     // NVKE's shared provider is the platform's own, and has no prefix by design.
     let providers: Vec<_> =
@@ -150,11 +78,10 @@ pub fn of_mappings(settings: &Settings) -> Vec<Finding> {
     for (part, noun, system) in
         [(Part::Username, "username", "system:kube-controller-manager"), (Part::Groups, "group", "system:masters")]
     {
-        let samples: Vec<_> = providers
-            .iter()
-            .filter_map(|&it| Some((it, part.names(it, SAMPLE).into_iter().find(|name| name.contains(SAMPLE))?)))
-            .collect();
-        for &provider in &providers {
+        let minters: Vec<_> = providers.iter().map(|provider| Minter::new(provider, part)).collect();
+        let samples: Vec<_> = minters.iter().filter_map(|it| Some((it.provider, it.sample()?))).collect();
+        for minter in &minters {
+            let provider = minter.provider;
             let (mapping, spelling) = (part.of(provider), &provider.spelling);
             let setting = if part == Part::Username { spelling.username_prefix } else { spelling.groups_prefix };
             let fix = match mapping.expression.text.is_empty() && !setting.is_empty() {
@@ -169,14 +96,14 @@ pub fn of_mappings(settings: &Settings) -> Vec<Finding> {
                     .to_owned(),
             };
             let warning = |id, message: String| Finding::warning(id, message).at(mapping.written()).fix(&fix);
-            if part.can_mint(provider, system) {
+            if minter.can_mint(system) {
                 findings.push(warning(
                     Id::SystemName,
                     format!("whoever controls {} can send the {noun} {}", provider.name, q(system)),
                 ));
             }
             let victim =
-                samples.iter().find(|(other, name)| *other.issuer != *provider.issuer && part.can_mint(provider, name));
+                samples.iter().find(|(other, name)| *other.issuer != *provider.issuer && minter.can_mint(name));
             findings.extend(victim.map(|(other, name)| {
                 warning(
                     Id::NamesOverlap,
