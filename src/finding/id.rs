@@ -52,6 +52,7 @@ ids! {
     PlatformRefuses "platform-refuses" "the platform refuses a setting",
     ServersDiffer "servers-differ" "the API servers differ",
     AnonymousEnabled "anonymous-enabled" "anonymous access is on",
+    UnreadSetting "unread-setting" "a setting is mentioned, but was not read",
     FeatureGate "feature-gate" "a feature gate stops the server",
     EgressSelector "egress-selector" "an egress selector is in use",
     VersionUntested "version-untested" "this Kubernetes version is not modelled",

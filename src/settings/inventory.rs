@@ -1,16 +1,17 @@
 //! Recognises the user's files by their content, and picks the settings that the others serve.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use base64::prelude::*;
 
+use super::placeholder::is_directive;
+use super::wrapping::{described_entries, pieces, script_parts};
 use super::{gke, nvke, server, structured};
 use crate::finding::{Finding, Id};
 use crate::kubeconfig;
 use crate::slip::closest;
 use crate::source::read::BadInput;
-use crate::source::{Location, Source, Style, Text};
+use crate::source::{Source, Text};
 use crate::yaml::{self, Node, Stream};
 
 /// Text that starts a line with one of these is meant as YAML, however broken.
@@ -75,7 +76,7 @@ impl Inventory {
         for source in sources {
             let described = described_entries(source);
             if described.is_empty() {
-                let is_useful = gathered.add(source, false)?;
+                let is_useful = gathered.add_file(source)?;
                 // Beside other files, any map may be a layer of Helm values.
                 let is_layer = |stream: Stream| {
                     stream.error.is_none() && stream.documents.iter().all(|it| it.is_map() || it.is_null())
@@ -120,34 +121,6 @@ pub fn document_in(text: &Text, label: &str) -> Arc<Source> {
         Some(at) => Source::new(format!("{} ({label}, decoded)", at.file()), &text.value),
         None => Source::embedded(text),
     }
-}
-
-/// The text between one `---` and the next.
-fn pieces(source: &Arc<Source>) -> impl Iterator<Item = Arc<Source>> {
-    let ends = source.text.match_indices("\n---").map(|(at, _)| at + 1).chain([source.text.len()]);
-    ends.scan(0, |start, end| Some(Source::embedded(&part_of(source, std::mem::replace(start, end)..end))))
-}
-
-fn part_of(source: &Arc<Source>, range: Range<usize>) -> Text {
-    Text::new(source.text.get(range.clone()).unwrap_or(""), &Some(Location::new(source, range, Style::Bare)))
-}
-
-/// The keys and values in what `kubectl describe configmap` prints.
-fn described_entries(source: &Arc<Source>) -> Vec<(String, Text)> {
-    let mut lines = source.text.split_inclusive('\n').scan(0, |end, line| {
-        *end += line.len();
-        Some((*end - line.len(), line.trim_end()))
-    });
-    if !lines.any(|(_, line)| line == "Data") || lines.next().is_none_or(|(_, line)| line != "====") {
-        return Vec::new();
-    }
-    let lines: Vec<_> = lines.chain([(source.text.len(), ""), (source.text.len(), "====")]).collect();
-    let headings: Vec<_> = (1..lines.len()).filter(|&index| matches!(lines[index].1, "----" | "====")).collect();
-    let entry = |pair: &[usize]| {
-        let range = lines[pair[0] + 1].0..lines[pair[1] - 1].0;
-        Some((lines[pair[0] - 1].1.strip_suffix(':')?.to_owned(), part_of(source, range)))
-    };
-    headings.windows(2).filter_map(entry).collect()
 }
 
 fn unrecognised(name: &str) -> BadInput {
@@ -201,6 +174,16 @@ fn is_settings(document: &Node) -> bool {
 }
 
 impl Gathered {
+    /// A script is taken apart, and only those parts are read that could hold settings.
+    fn add_file(&mut self, source: &Arc<Source>) -> Result<bool, BadInput> {
+        let parts = script_parts(source);
+        if parts.is_empty() {
+            return self.add(source, false);
+        }
+        let is_relevant = |part: &&Arc<Source>| mentions_settings(&part.text) || part.text.contains("apiserver");
+        parts.iter().filter(is_relevant).try_fold(false, |is_useful, part| Ok(self.add(part, false)? || is_useful))
+    }
+
     /// Says whether the source holds anything of use.
     fn add(&mut self, source: &Arc<Source>, is_embedded: bool) -> Result<bool, BadInput> {
         let Stream { documents, error } = parse(source)?;
@@ -229,6 +212,9 @@ impl Gathered {
             _ if is_file => self.structured.push(source.clone()),
             Some(_) if source.text.contains(structured::KIND) && !source.text.contains("ConfigMap") && is_marked() => {
                 self.structured.push(source.clone());
+            }
+            Some(_) if !is_embedded && is_marked() && source.text.lines().any(is_directive) => {
+                return Err(BadInput(format!("{} is a template; expected the file that it renders to", source.name)));
             }
             Some(error) if is_marked() && (!is_embedded || source.text.contains("oidc")) => {
                 if is_embedded { &mut self.broken_embedded } else { &mut self.broken }.get_or_insert(error);

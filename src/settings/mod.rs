@@ -7,6 +7,7 @@ mod inventory;
 pub mod node;
 mod nvke;
 mod openshift;
+mod placeholder;
 pub mod provider;
 pub mod render;
 pub mod schema;
@@ -14,6 +15,7 @@ mod server;
 pub mod spelling;
 mod structured;
 mod validate;
+mod wrapping;
 
 use std::net::IpAddr;
 use std::path::PathBuf;
@@ -137,6 +139,7 @@ pub fn load(sources: &[Arc<Source>], options: &Options) -> Result<Settings, BadI
         Kind::Gke(document) => gke::read(document, &mut settings),
     }
     settings.findings.extend(inventory.remarks);
+    placeholder::warn_of_unfilled(&mut settings);
     authority::settle(&mut settings, options);
     if settings.is_gke {
         gke::check_bundles(&mut settings);
@@ -196,6 +199,10 @@ impl Settings {
             let fix = "pass --kubernetes-version 1.30 to take those rules as they are, or ask the cluster with --live";
             self.doubt(Finding::warning(Id::VersionUntested, message + ", the oldest that tokenwhy knows").fix(fix));
         }
+    }
+
+    fn has(&self, id: Id) -> bool {
+        self.findings.iter().any(|finding| finding.id == id)
     }
 
     fn remark(&mut self, finding: Finding) {

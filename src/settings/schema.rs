@@ -163,6 +163,8 @@ pub fn syntax_finding(error: &yaml::Error) -> Finding {
     let value = line.split_once(": ").map_or("", |(_, value)| value.trim());
     let fix = if line.trim_start_matches(' ').starts_with('\t') {
         "indent with spaces; YAML takes no tabs there"
+    } else if super::placeholder::is_directive(line) {
+        "this is a template; render it, and pass the result"
     } else if value.starts_with(['!', '&', '*', '@', '%', '`']) {
         "put the whole value in double quotes; its first character means something to YAML"
     } else if value.ends_with(':') || value.contains(": ") {

@@ -72,6 +72,10 @@ impl Location {
         Self { focus, ..Self::new(source, start..end, Style::Unparsed) }
     }
 
+    pub fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
     pub fn file(&self) -> &str {
         &self.source.name
     }

@@ -78,10 +78,39 @@ grep-manifest-unquoted-colon:
 grep-arguments: {args: -c grep-arguments.txt --root node}
 grep-kubeadm: {args: -c grep-kubeadm.txt --root node}
 grep-names-without-values:
-  {args: -c flag-items.yaml, edit: {value: other, "- {name: oidc": "# "}, expect: unknown, finding: no-settings}
+  {args: -c flag-items.yaml, edit: {value: other, "- {name: oidc": "# "}, expect: unknown, finding: unread-setting}
 unit: {args: -c kube-apiserver.service --root node}
 unit-variable:
   {args: -c kube-apiserver.service --root node, edit: {k8s-login: $CLIENT}, expect: unknown, finding: placeholder, at: $CLIENT}
+unit-variable-in-lower-case:
+  {args: -c kube-apiserver.service --root node, edit: {k8s-login: $client}, expect: unknown, finding: placeholder}
+unit-variable-in-issuer:
+  {args: -c kube-apiserver.service --root node, edit: {<issuer>: "https://${HOST}"}, expect: unknown, finding: placeholder}
+unit-flags-all-in-a-variable:
+  args: -c inline-list.yaml
+  edit: {"extraArgs: [": "--service-account-issuer=https://own.test $ARGS #"}
+  expect: unknown
+  finding: placeholder
+  at: $ARGS
+unit-variable-with-leading-words: {args: -c kube-apiserver.service --root node, edit: {GROUPS=--: "GROUPS= serve --"}}
+unit-variable-with-inner-quotes: {args: -c kube-apiserver.service --root node, edit: {'prefix=sso:"': "prefix='sso:'\""}}
+inline-list: {args: -c inline-list.yaml --root node}
+script-with-documents: {args: -c install.sh --root node}
+script-named-after-microk8s: {args: -c microk8s-setup.sh --root node}
+k3d-command: {args: -c k3d.sh --root node}
+quoted-names: {args: -c grep-fields.txt --root node}
+minikube-then-another-command:
+  {args: -c minikube.sh --root node, edit: {"groups-prefix=sso:'": "groups-prefix=sso:'; echo done"}}
+minikube-then-kubelogin:
+  args: -c minikube.sh --root node
+  edit: {"groups-prefix=sso:'": "groups-prefix=sso:'\nkubectl oidc-login setup \\\n  --oidc-extra-scope=email"}
+flag-map-templated:
+  args: -c flag-map.yaml --ca-file ca.crt
+  edit: {"claim: email": "claim: {{ claim }}"}
+  expect: unknown
+  finding: unread-setting
+  at: oidc-username-claim
+structured-unfilled: {args: -c auth.yaml, edit: {k8s-login: "'${CLIENT}'"}, expect: rejected, finding: placeholder}
 flag-map: {args: -c flag-map.yaml --ca-file ca.crt}
 structured: {args: -c auth.yaml}
 
@@ -134,6 +163,21 @@ kind-list-before-1-36:
 kind-list-from-1-36:
   args: -c kind.yaml --root node
   edit: {"# The provider": "apiVersion: kubeadm.k8s.io/v1beta4", flag-map: flag-items, v1.33.1: v1.36.0}
+  finding: flag-repeated
+kind-json-patch:
+  args: -c kind.yaml --root node
+  edit: {"nodes:": "kubeadmConfigPatchesJSON6902:\n- patch: '[{op: add, path: /apiServer/extraArgs/oidc-required-claim}]'\nnodes:"}
+  expect: unknown
+  finding: unread-setting
+  at: oidc-required-claim
+kind-lists-append-from-1-36:
+  args: -c kind.yaml --root node
+  edit:
+    "oidc-client-id: retired": "oidc-required-claim: sub=u-7"
+    flag-map: flag-items
+    v1.33.1: v1.36.0
+  expect: rejected
+  finding: required-claim
 kind-no-node-mount:
   {args: -c kind.yaml --root node, edit: {extraMounts: unused}, expect: invalid-config, finding: file-not-mounted, at: ca-file}
 

@@ -1,5 +1,6 @@
 //! One line of pasted text, split into words as the program that wrote or reads it would.
 
+use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
@@ -45,10 +46,29 @@ pub fn lines(source: &Arc<Source>) -> impl Iterator<Item = Line<'_>> {
     lines.filter(|line| !line.text.is_empty())
 }
 
+/// Whether `c`, the first of `rest`, ends a command, or is the syntax of a list such as `["--a=1", "--b=2"]`.
+fn is_punctuation(started: &str, c: char, rest: &str) -> bool {
+    let is_quoted = ['"', '\''].iter().any(|&quote| started.starts_with(quote) && started.ends_with(quote));
+    match c {
+        ';' => rest[1..].chars().next().is_none_or(char::is_whitespace),
+        '[' => started.is_empty(),
+        ',' | ']' => is_quoted,
+        _ => false,
+    }
+}
+
 impl Line<'_> {
     fn word(&self, value: impl Into<String>, from: usize, to: usize) -> Text {
         let at = Location::new(self.source, self.start + from..self.start + to, Style::Bare);
         Text { value: value.into(), at: Some(at) }
+    }
+
+    pub fn part(&self, range: Range<usize>) -> Text {
+        self.word(&self.text[range.clone()], range.start, range.end)
+    }
+
+    pub fn is_continued(&self) -> bool {
+        self.text.ends_with(['\\', '`'])
     }
 
     pub fn whole(&self) -> Text {
@@ -71,6 +91,7 @@ impl Line<'_> {
     /// YAML's `key: value`, perhaps as the first of an item.
     pub fn field(&self) -> Option<(&str, Text)> {
         let (key, rest) = self.text.strip_prefix("- ").unwrap_or(self.text).split_once(": ")?;
+        let key = key.trim_matches(['"', '\'']);
         key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-').then(|| (key, self.scalar(rest).0))
     }
 
@@ -78,7 +99,7 @@ impl Line<'_> {
     pub fn whole_flag(&self) -> Option<Text> {
         let (flag, _) = self.scalar(self.text);
         let is_one_flag = flag.starts_with("--oidc") && flag.split(' ').next()?.contains('=') && !flag.contains(" -");
-        (is_one_flag && !flag.contains(['"', '\'', '\\', '`'])).then_some(flag)
+        (is_one_flag && !flag.contains(['"', '\'', '\\', '`', ';'])).then_some(flag)
     }
 
     /// `ps` puts a time of day or of CPU before the command.
@@ -94,7 +115,9 @@ impl Line<'_> {
         let (mut words, mut current, mut open) = (Vec::new(), None::<(usize, String)>, None);
         let mut chars = text.char_indices().chain([(text.len(), '\n')]);
         while let Some((at, c)) = chars.next() {
-            if c == '\n' || c.is_whitespace() && open.is_none() {
+            let started = current.as_ref().map_or("", |(from, _)| &text[*from..at]);
+            let is_gap = c.is_whitespace() || quotes == Quotes::Shell && is_punctuation(started, c, &text[at..]);
+            if c == '\n' || is_gap && open.is_none() {
                 words.extend(current.take().map(|(from, value)| self.word(value, from, at)));
                 continue;
             }
@@ -109,8 +132,6 @@ impl Line<'_> {
                 (Quotes::Shell, '\\') if open != Some('\'') && at + 1 < text.len() => {
                     value.extend(chars.next().map(|(_, next)| next))
                 }
-                // A JSON list of arguments has a comma after each closing quote.
-                (Quotes::Shell, ',') if open.is_none() && text[..at].ends_with('"') && at + 1 == text.len() => {}
                 _ => value.push(c),
             }
         }
@@ -120,14 +141,15 @@ impl Line<'_> {
         words.into_iter().flat_map(|word| self.split_options(word)).collect()
     }
 
-    /// `ARGS="--a=1 --b=2"` in an environment file holds several flags in one word.
+    /// `ARGS="server --a=1 --b=2"` in an environment file holds several flags in one word.
     fn split_options(&self, word: Text) -> Vec<Text> {
-        let is_assignment = word.split_once("=--").is_some_and(|(name, _)| !name.starts_with('-'));
-        match word.find("--").filter(|_| is_assignment) {
-            Some(at) => {
-                word[at..].split_whitespace().map(|flag| Text { value: flag.to_owned(), at: self.find(flag) }).collect()
+        let starts_flag = |&at: &usize| word[..at].ends_with(['=', ' ']);
+        match word.match_indices("--").map(|(at, _)| at).find(starts_flag) {
+            Some(at) if !word.starts_with('-') && word[..at].contains('=') => {
+                let place = |flag: &str| self.find(flag).or_else(|| self.find(flag.rsplit_once('=')?.0));
+                shlex::Shlex::new(&word[at..]).map(|value| Text { at: place(&value), value }).collect()
             }
-            None => vec![word],
+            _ => vec![word],
         }
     }
 

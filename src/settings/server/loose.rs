@@ -14,6 +14,7 @@ use crate::source::{Source, Text};
 const SERVER_MARKS: [&str; 5] =
     ["oidc-issuer-url", "--oidc", "authentication-config", "--extra-config", "--service-account-issuer"];
 const CLIENT_MARKS: [&str; 3] = ["get-token", "oidc-login", "kubelogin"];
+const PROXY_MARKS: [&str; 3] = ["oauth2-proxy", "oauth2_proxy", "--client-id"];
 /// Programs that `ps` lists beside the server, with flags of the same names.
 const OTHER_PROGRAMS: [&str; 5] = ["kubelet", "kube-controller-manager", "kube-scheduler", "kube-proxy", "etcd"];
 const IMAGE: &str = "kube-apiserver:v";
@@ -31,19 +32,39 @@ fn is_authentication(name: &str) -> bool {
     ["oidc-", "authentication-", "anonymous-auth"].iter().any(|start| name.starts_with(start))
 }
 
-/// A comment, or the command line of some other program.
-fn is_beside_the_point(line: &Line) -> bool {
+/// The start of some other program's command line.
+fn is_other_command(line: &Line) -> bool {
     let program = line.text.split(" --").next().unwrap_or("");
-    line.text.starts_with(['#', ';'])
-        || names_any(program, &["grep"])
+    let has_flags = line.text.contains(" --") || line.is_continued();
+    names_any(program, &["grep"])
         || line.is_process() && names_any(program, &OTHER_PROGRAMS)
-        || is_client(line.text) && line.text.contains("--oidc")
+        || has_flags && !program.starts_with('-') && is_client(program)
+}
+
+/// Without comments, other programs' commands, and a unit's command that a drop-in discards.
+pub fn relevant_lines(source: &Arc<Source>) -> Vec<Line<'_>> {
+    let (mut kept, mut command_start, mut is_continuation) = (Vec::new(), None, false);
+    for line in line::lines(source).filter(|line| !line.text.starts_with(['#', ';'])) {
+        if is_continuation || is_other_command(&line) {
+            is_continuation = line.is_continued();
+            continue;
+        }
+        if line.text.starts_with("ExecStart=") {
+            let start = *command_start.get_or_insert(kept.len());
+            kept.truncate(if line.text == "ExecStart=" { start } else { kept.len() });
+        }
+        kept.push(line);
+    }
+    kept
 }
 
 pub fn holds_flags(source: &Source) -> Result<bool, BadInput> {
     let holds = SERVER_MARKS.iter().any(|mark| source.text.contains(mark));
     let lookalike = match &source.text {
         text if is_client(text) => "kubelogin's flags, which only look like the server's",
+        text if PROXY_MARKS.iter().any(|mark| text.contains(mark)) && !text.contains("oidc-client-id") => {
+            "oauth2-proxy's flags, which only look like the server's"
+        }
         text if text.contains("] FLAG: --") => "a log, which does not tell a default from a flag that was given",
         _ => return Ok(holds),
     };
@@ -52,15 +73,15 @@ pub fn holds_flags(source: &Source) -> Result<bool, BadInput> {
 }
 
 pub fn read(source: &Arc<Source>, server: &mut Server, options: &Options, settings: &mut Settings) {
-    let is_microk8s = source.name.contains("microk8s")
-        || source.name.ends_with("args/kube-apiserver")
-        || source.text.contains("${SNAP");
+    let lines = relevant_lines(source);
+    let is_named_so = source.name.contains("microk8s") || source.name.ends_with("args/kube-apiserver");
+    let is_microk8s =
+        (is_named_so || source.text.contains("${SNAP")) && lines.first().is_some_and(|it| it.text.starts_with('-'));
     let words = if is_microk8s {
         settings.form = "MicroK8s arguments".to_owned();
-        let lines = line::lines(source).filter(|line| !is_beside_the_point(line));
-        lines.flat_map(|line| line.words(Quotes::Deleted)).collect()
+        lines.iter().flat_map(|line| line.words(Quotes::Deleted)).collect()
     } else {
-        pasted_words(source, server, settings)
+        pasted_words(&lines, server, settings)
     };
     if let Some(image) = source.text.split_whitespace().find(|word| word.contains(IMAGE)) {
         settings.adopt_version(image, options);
@@ -70,23 +91,14 @@ pub fn read(source: &Arc<Source>, server: &mut Server, options: &Options, settin
     if is_microk8s {
         flag::refuse_strays(&strays, settings);
     }
-    let has_read_any = server.flags.oidc().next().is_some() || server.flags.last("authentication-config").is_some();
-    let unread = line::lines(source).find(|line| line.text.contains("oidc-issuer-url") && !is_beside_the_point(line));
-    if unread.is_some() && !has_read_any && server.flags.without_value.is_none() {
-        let message = format!("{} mentions oidc-issuer-url, but not as a flag with a value", source.name);
-        settings.doubt(Finding::warning(Id::NoSettings, message).fix("pass the whole file that this comes from"));
-    }
+    server.strays.extend(strays);
+    server.texts.push(source.clone());
 }
 
-fn pasted_words(source: &Arc<Source>, server: &mut Server, settings: &mut Settings) -> Vec<Text> {
-    let is_described_pod = ["Containers:", "Mounts:"].iter().any(|it| line::lines(source).any(|line| line.text == *it));
-    let (mut words, mut command_start, mut item_name) = (Vec::new(), None, None::<Text>);
-    for line in line::lines(source).filter(|line| !is_beside_the_point(line)) {
-        if line.text.starts_with("ExecStart=") {
-            let start = *command_start.get_or_insert(words.len());
-            // An empty one is how a drop-in discards the unit's own command.
-            words.truncate(if line.text == "ExecStart=" { start } else { words.len() });
-        }
+fn pasted_words(lines: &[Line], server: &mut Server, settings: &mut Settings) -> Vec<Text> {
+    let is_described_pod = lines.iter().any(|line| ["Containers:", "Mounts:"].contains(&line.text));
+    let (mut words, mut item_name) = (Vec::new(), None::<Text>);
+    for line in lines {
         match (item_name.take(), line.field(), line.list_item()) {
             // It prints each argument on a line of its own, exactly as the server gets it.
             _ if is_described_pod => words.push(line.whole()),
@@ -114,9 +126,20 @@ fn pasted_words(source: &Arc<Source>, server: &mut Server, settings: &mut Settin
     words
 }
 
+/// `ARGUMENT`, for k3d's `--k3s-arg=ARGUMENT@server:0`.
+fn without_k3d(word: Text) -> Text {
+    let argument = word.strip_prefix("--k3s-arg=").unwrap_or(&word);
+    let is_filter = |filter: &str| filter == "all" || ["server:", "servers:"].iter().any(|it| filter.starts_with(it));
+    match argument.rsplit_once('@') {
+        _ if !argument.starts_with("--kube-apiserver-arg") => word,
+        Some((argument, filter)) if is_filter(filter) => Text::new(argument, &word.at),
+        _ => Text::new(argument, &word.at),
+    }
+}
+
 /// Takes kube-apiserver's flags out of those of minikube and k3s that carry them.
 fn unwrap(words: Vec<Text>, server: &mut Server, options: &Options, settings: &mut Settings) -> Vec<Text> {
-    let (mut plain, mut words) = (Vec::new(), words.into_iter());
+    let (mut plain, mut words) = (Vec::new(), words.into_iter().map(without_k3d));
     while let Some(word) = words.next() {
         let (name, inline) = word.split_once('=').map_or((&*word, None), |(name, value)| (name, Some(value)));
         if !["--extra-config", "--kube-apiserver-arg", "--kubernetes-version"].contains(&name) {

@@ -8,6 +8,7 @@ mod loose;
 mod oidc;
 mod platforms;
 mod pod;
+mod unread;
 
 use std::sync::Arc;
 
@@ -47,6 +48,10 @@ struct Server {
     inline_ca: Option<Text>,
     /// An AuthenticationConfiguration that the platform supplies without a flag.
     supplied: Option<Supplied>,
+    /// Text in which every mention of a flag should have been read as one.
+    texts: Vec<Arc<Source>>,
+    /// Words of pasted text that are neither a flag nor its value.
+    strays: Vec<Text>,
 }
 
 enum Supplied {
@@ -82,6 +87,8 @@ pub fn read(found: &Found, inventory: &Inventory, options: &Options, settings: &
         is_k3s: false,
         inline_ca: None,
         supplied: None,
+        texts: Vec::new(),
+        strays: Vec::new(),
     };
     // Talos takes patches; of any other form, a second document is another cluster or node.
     let documents = &found.documents
@@ -89,7 +96,12 @@ pub fn read(found: &Found, inventory: &Inventory, options: &Options, settings: &
     for document in documents {
         document.all(form.version).iter().take(1).for_each(|named| settings.adopt_version(named.scalar(), options));
         server.follow(form, document, inventory, settings);
+        // A pod's arguments are all that there is, whatever stands beside them.
+        if form.rules != Rules::Pod && !found.has_rival {
+            server.texts.push(document.at.source().clone());
+        }
     }
+    server.texts.dedup_by(|a, b| Arc::ptr_eq(a, b));
     platforms::apply(found, inventory, options, &mut server, settings);
     if documents.is_empty() {
         found.loose.iter().for_each(|source| loose::read(source, &mut server, options, settings));
@@ -130,6 +142,10 @@ impl Server {
             settings.doubt(finding.at(file).fix(fix));
         }
         if named.is_none() && self.supplied.is_none() {
+            if let Some(finding) = unread::find(self, settings) {
+                settings.doubt(finding);
+                return Ok(());
+            }
             if !inventory.structured.is_empty() {
                 let finding = Finding::warning(
                     Id::IgnoredSettings,

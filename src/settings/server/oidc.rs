@@ -4,6 +4,7 @@ use super::Server;
 use super::files::Opened;
 use crate::finding::words::q;
 use crate::finding::{Finding, Id};
+use crate::settings::placeholder::holds_variable;
 use crate::settings::provider::{Authority, ClaimRule, Mapping, Provider};
 use crate::settings::spelling::{FLAGS, Spelling};
 use crate::settings::{Options, Settings};
@@ -33,6 +34,10 @@ fn names(spelling: &Spelling) -> [&'static str; 9] {
         spelling.algorithms,
         spelling.required_claims,
     ]
+}
+
+pub fn flag_names() -> [&'static str; 9] {
+    names(&FLAGS).map(|name| name.trim_start_matches('-'))
 }
 
 /// A block of fields that its platform turns into flags.
@@ -78,7 +83,7 @@ pub fn add_named(block: &Node, spelling: &Spelling, server: &mut Server, setting
 
 /// What the flag parser refuses, and what it takes in a way that nobody means.
 pub fn check_names(server: &Server, settings: &mut Settings) {
-    let known = names(&FLAGS).map(|name| name.trim_start_matches('-'));
+    let known = flag_names();
     if let Some(flag) = &server.flags.without_value {
         let finding = Finding::error(Id::MissingField, format!("{flag} has no value")).at(flag);
         settings
@@ -127,13 +132,13 @@ pub fn check_names(server: &Server, settings: &mut Settings) {
     }
 }
 
-fn holds_variable(value: &str) -> bool {
-    let starts_name = |rest: &str| rest.starts_with(|c: char| c.is_ascii_uppercase() || "{(".contains(c));
-    value.contains("{{") || value.split('$').skip(1).any(starts_name)
-}
-
 pub fn add_provider(server: &Server, options: &Options, settings: &mut Settings) {
     let Some(first) = server.flags.oidc().next() else { return };
+    // These have a syntax, which a variable would be refused for breaking.
+    let mut parsed = [FLAGS.issuer, FLAGS.algorithms, FLAGS.required_claims].into_iter();
+    if parsed.any(|name| server.flags.all(name).any(|value| holds_variable(value))) {
+        return;
+    }
     let at = server.flags.last(FLAGS.issuer).unwrap_or(&first.value).at.clone();
     let value = |name, default: &str| server.flags.last(name).cloned().unwrap_or_else(|| Text::new(default, &at));
     let (issuer, audience, spelling) = (value(FLAGS.issuer, ""), value(FLAGS.audience, ""), server.spelling);

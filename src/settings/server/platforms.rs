@@ -1,6 +1,5 @@
 //! Each platform's own rules and traps.
 
-use super::flag::Flags;
 use super::forms::{KIND_NODE_VOLUMES, KUBEADM, Rules};
 use super::{Found, Server, Supplied, flag, pod};
 use crate::finding::words::q;
@@ -73,10 +72,6 @@ fn kind(cluster: &Node, inventory: &Inventory, server: &mut Server, settings: &m
                 if let Some(args) = patch.find("apiServer.extraArgs") {
                     // A map with no apiVersion is the form that works on every version.
                     check_shape(args, if args.is_map() { &written } else { api }, settings);
-                    // A patch merges maps, and replaces lists.
-                    if !args.is_map() {
-                        server.flags = Flags::default();
-                    }
                 }
                 if patch.find("apiServer.extraVolumes").is_some() {
                     server.files.layers.clear();
