@@ -16,3 +16,10 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let scored = near.map(|candidate| (strsim::osa_distance(&wanted, &letters(candidate)), candidate));
     scored.filter(|&(distance, _)| distance <= allowed).min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
 }
+
+/// The same, among claims. One that adds `_id` to a name, as `repository_id` does, holds something else.
+pub fn closest_claim<'a>(name: &str, claims: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let is_id_of =
+        |id: &str, thing: &str| id.strip_prefix(thing).is_some_and(|rest| ["_id", "Id", "ID"].contains(&rest));
+    closest(name, claims.into_iter().filter(|&it| it != name && !is_id_of(it, name) && !is_id_of(name, it)))
+}

@@ -21,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         Err(error) => error.problems,
     };
     assert!(remarks.iter().all(|remark| text.get(remark.span.clone()).is_some()), "{remarks:?}");
-    if let Some(better) = cel::suggest(text, slot, version, Some(input)) {
+    if let Some(cel::Suggestion { text: better, .. }) = cel::suggest(text, slot, version, Some(input)) {
         assert!(cel::compile(&better, slot, version).is_ok(), "{better}");
     }
 });

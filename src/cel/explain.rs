@@ -133,12 +133,27 @@ impl<'a> Inquiry<'a> {
             }
             Node::Macro(it) if expr.ty.kind == Kind::Bool => return self.gather(&it.range, facts),
             Node::Call(call) if call.name == "dyn" => return self.gather(&call.arguments[0], facts),
+            Node::Call(call)
+                if call.name == "orValue" && matches!(self.value(&call.arguments[0]), Some(Value::Optional(None))) =>
+            {
+                Some(format!("{} is absent", self.source(&call.arguments[0].span)))
+            }
             Node::Call(_) | Node::Logic { .. } if expr.ty.kind == Kind::Bool => {
-                return expr.children().into_iter().for_each(|child| self.gather(child, facts));
+                expr.children().into_iter().for_each(|child| self.gather(child, facts));
+                self.unlike_types(expr)
             }
             _ => self.value(expr).map(|value| format!("{} is {}", self.source(&expr.span), value.shown())),
         };
         facts.extend(fact.filter(|fact| !facts.contains(fact)));
+    }
+
+    /// `"true"` and `true` look alike in a report, and are never equal.
+    fn unlike_types(&mut self, expr: &'a Expr) -> Option<String> {
+        let Node::Call(call) = &expr.node else { return None };
+        let ("_==_" | "_!=_", [left, right]) = (call.name.as_str(), &call.arguments[..]) else { return None };
+        let (left, right) = (self.value(left)?.kind(), self.value(right)?.kind());
+        (left != right && [left, right].contains(&Kind::String) && ![left, right].contains(&Kind::Null))
+            .then(|| format!("{} never equals {}", left.with_article(), right.with_article()))
     }
 
     fn is_literal(&self, operand: &Operand) -> bool {

@@ -21,7 +21,7 @@ use std::ops::Range;
 
 pub use program::{Program, compile};
 pub use spelling::{claim_path, string_literal};
-pub use suggest::suggest;
+pub use suggest::{Premise, Suggestion, suggest};
 
 use crate::go::json::Object;
 use crate::identity::Identity;
@@ -87,6 +87,10 @@ pub enum Failure {
 }
 
 impl Failure {
+    pub fn is_missing_key(&self) -> bool {
+        matches!(self, Self::Error(error) if error.starts_with(fault::NO_KEY))
+    }
+
     pub fn is_cost_limit(&self) -> bool {
         matches!(self, Self::Error(error) if error == cost::LIMIT_EXCEEDED)
     }

@@ -9,7 +9,7 @@ use crate::go::json::{Json, Object};
 use crate::replay::fault::{ClaimProblem, Target};
 use crate::replay::username_claim;
 use crate::settings::provider::ClaimRule;
-use crate::slip::closest;
+use crate::slip::closest_claim;
 use crate::source::secrecy::scrub;
 use crate::yaml::emit::quoted;
 
@@ -76,7 +76,7 @@ pub fn unusable(case: &Case, target: Target, problem: &ClaimProblem) -> Finding 
         (None, _) => {
             let texts =
                 case.claims.keys().filter(|key| case.claims.text(key).is_some() && !["iss", "aud"].contains(key));
-            let fix = match closest(name, case.claims.keys()).filter(|_| !setting.is_empty()) {
+            let fix = match closest_claim(name, case.claims.keys()).filter(|_| !setting.is_empty()) {
                 Some(meant) => format!("write {}", spelling.set(setting, meant)),
                 None => {
                     let scope = match name {
@@ -161,7 +161,7 @@ fn required(case: &Case, rule: &ClaimRule, problem: &ClaimProblem) -> Finding {
             (q(found), format!("log in with an account that has it, or if only such users belong here, write {change}"))
         }
         (ClaimProblem::Missing, None) => {
-            let fix = closest(name, case.claims.keys())
+            let fix = closest_claim(name, case.claims.keys())
                 .map(|meant| format!("require the claim {}, which the token has", q(meant)));
             (
                 "missing".to_owned(),

@@ -2,7 +2,7 @@
 
 use super::Case;
 use super::vendor::Topic;
-use crate::cel::{self, Failure, Input, Program, Slot};
+use crate::cel::{self, Failure, Input, Premise, Program, Slot, Suggestion};
 use crate::finding::words::{listed, q};
 use crate::finding::{Finding, Id};
 use crate::replay::fault::Target;
@@ -58,16 +58,20 @@ pub fn failed(case: &Case, target: Target, expression: &Expression, failure: &Fa
         }
     };
     // With claims.email in the username, and no rule on email_verified, the server would not start.
-    let is_safe = |better: &String| {
-        !matches!(target, Target::Username) || !better.contains("email") || expression.text.contains("claims.email")
+    let is_safe = |better: &Suggestion| {
+        !matches!(target, Target::Username)
+            || !better.text.contains("email")
+            || expression.text.contains("claims.email")
     };
-    let fix = match cel::suggest(&expression.text, target.slot(), case.settings.version, input(case, target))
-        .filter(is_safe)
-    {
-        Some(better) if better.contains("orValue") && !expression.text.contains("orValue") => {
-            format!("if tokens without it should go on, change the expression to `{}`", quoted(&better))
+    let better = cel::suggest(&expression.text, target.slot(), case.settings.version, input(case, target));
+    let fix = match better.filter(is_safe) {
+        Some(better) => correction(case, target, &better),
+        None if failure.is_missing_key() => {
+            "have the provider send it, or if it may be absent, test for it with has()".to_owned()
         }
-        Some(better) => format!("change the expression to `{}`", quoted(&better)),
+        None if matches!(failure, Failure::WrongType(found) if found == "null") => {
+            "have the provider leave out a claim that it has no value for; orValue() and has() let a null through".to_owned()
+        }
         None if failure.is_cost_limit() => {
             "take out a nested loop, or have the provider send shorter lists".to_owned()
         }
@@ -78,6 +82,24 @@ pub fn failed(case: &Case, target: Target, expression: &Expression, failure: &Fa
         None => "make it give one string: pick an item with [0], or read another claim".to_owned(),
     };
     Finding::error(id, message).at(&at).fix(fix)
+}
+
+/// With what the user must be sure of first.
+fn correction(case: &Case, target: Target, better: &Suggestion) -> String {
+    let is_met = || {
+        let program = cel::compile(&better.text, target.slot(), case.settings.version).ok()?;
+        program.eval_rule(input(case, target)?).ok()
+    };
+    let condition = match (better.premise, target.slot()) {
+        (None, _) => "",
+        (Some(Premise::SameType), _) => "if every token has it in this type, ",
+        (Some(Premise::OtherClaim), _) => "if the name is a slip, ",
+        (_, Slot::Text) => "have the provider send it, or if such users may be known by their sub, ",
+        (_, Slot::List) => "have the provider send it, or if tokens without it should go on, ",
+        _ if is_met() == Some(true) => "have the provider send it, or if tokens without it may pass this rule, ",
+        _ => "have the provider send it; to refuse such tokens by the rule and not by an error, ",
+    };
+    format!("{condition}change the expression to `{}`", quoted(&better.text))
 }
 
 pub fn empty_username(case: &Case) -> Finding {
@@ -97,8 +119,7 @@ pub fn rule_false(case: &Case, target: Target, expression: &Expression) -> Findi
     let rule = if said.is_empty() { role(target) } else { format!("the rule {}", q(said)) };
     let finding =
         Finding::error(id, format!("{rule} is not met{}", why.map_or(String::new(), |why| format!(": {why}"))));
-    let finding =
-        finding.at(&at).fix("use an account that meets the rule, or change the rule if this user belongs here");
+    let finding = finding.at(&at).fix("use a token that meets the rule, or change the rule if this user belongs here");
     if expression.text.contains("email_verified") { case.advised(finding, Topic::EmailVerified) } else { finding }
 }
 

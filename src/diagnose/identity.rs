@@ -12,7 +12,7 @@ use crate::identity::Identity;
 use crate::replay::GroupSource;
 use crate::replay::fault::Step;
 use crate::settings::provider::Platform;
-use crate::slip::closest;
+use crate::slip::closest_claim;
 
 pub fn review(case: &Case) -> Vec<Finding> {
     let Some(user) = &case.outcome.user else { return Vec::new() };
@@ -113,8 +113,7 @@ fn no_groups(case: &Case) -> Option<Finding> {
     }
     let mut candidates = Vec::new();
     lookalikes(case.claims, &[], &mut candidates);
-    let misspelled = closest(&mapping.claim, case.claims.keys())
-        .filter(|meant| *meant != &*mapping.claim && !mapping.claim.is_empty());
+    let misspelled = closest_claim(&mapping.claim, case.claims.keys()).filter(|_| !mapping.claim.is_empty());
     candidates.splice(..0, misspelled.filter(|meant| !candidates.contains(&vec![meant])).map(|meant| vec![meant]));
     candidates.sort_by_key(Vec::len);
     let why = match (&*mapping.claim, case.claims.get(&mapping.claim)) {
@@ -148,7 +147,12 @@ fn way_to_groups(case: &Case, candidate: Option<&[&str]>) -> String {
             "pass --access-token-file, to see the groups that Microsoft Graph would give GKE".to_owned()
         }
         Some(path) if !mapping.expression.text.is_empty() => {
-            format!("have the expression read {}", cel::claim_path(path))
+            let read =
+                mapping.expression.program.iter().flat_map(|it| it.claims_read()).any(|it| path.starts_with(&[&it]));
+            match read {
+                true => format!("check what the expression does with {}, and its type", cel::claim_path(path)),
+                false => format!("if those are meant as groups, have the expression read {}", cel::claim_path(path)),
+            }
         }
         // Without a prefix, the provider could hand out system:masters.
         Some([name]) if !mapping.is_set() && mapping.prefix().is_empty() => format!(

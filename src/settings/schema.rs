@@ -92,7 +92,9 @@ impl Walk {
 
     fn unknown(&mut self, key: &Node, fields: Fields, path: String) {
         let (name, names) = (key.scalar(), fields.iter().map(|(name, _)| *name));
-        let fix = match (closest(name, names.clone()), home_of(name, self.root, &self.root_path)) {
+        // Only `extra` has another word for its expression.
+        let synonym = names.clone().find(|&field| (name, field) == ("expression", "valueExpression"));
+        let fix = match (closest(name, names.clone()).or(synonym), home_of(name, self.root, &self.root_path)) {
             (Some(meant), _) => format!("rename it to `{meant}`"),
             (_, Some(home)) if home.is_empty() => "move it to the top level; check its indentation".to_owned(),
             (_, Some(home)) => format!("move it under {home}; check its indentation"),

@@ -1,26 +1,40 @@
 //! Corrections for expressions that meet values of the wrong type, or none.
 
-use super::Draft;
+use super::{Draft, Premise};
 use crate::cel::Slot;
 use crate::cel::fault::{Fault, NO_KEY, NO_OVERLOAD, Operand, Severity};
 use crate::cel::spelling::{accessor, unescape_field};
 use crate::cel::syntax::{Call, Expr, Node};
 use crate::cel::types::{Class, Kind};
 use crate::cel::value::Value;
-use crate::slip::closest;
+use crate::slip::closest_claim;
 
 impl Draft<'_> {
-    pub(super) fn after_wrong_type(&self, value: &Value) -> Vec<String> {
+    pub(super) fn after_wrong_type(&self, value: &Value) -> (Vec<String>, Option<Premise>) {
+        // An optional, or what split() gives, is refused whatever the token.
+        let is_always_wrong =
+            matches!(value, Value::Optional(_)) || value.list().is_ok_and(|it| it.quirks().go_strings);
+        (self.conversions(value), (!is_always_wrong).then_some(Premise::SameType))
+    }
+
+    fn conversions(&self, value: &Value) -> Vec<String> {
         let Some(root) = self.tree else { return Vec::new() };
         vec![match value {
-            Value::Optional(Some(_)) if self.slot == Slot::Text => self.append(root, ".orValue('')"),
+            Value::Optional(Some(content)) if content.is_qualifier() => self.append(root, ".orValue('')"),
             Value::Optional(_) => {
-                return self.defaults(&[root]).map(|it| self.append(root, &format!(".orValue({it})"))).collect();
+                return self
+                    .defaults(&[root])
+                    .into_iter()
+                    .map(|it| self.append(root, &format!(".orValue({it})")))
+                    .collect();
             }
             Value::List(list) if self.slot == Slot::List && list.quirks().go_strings => self.append(root, ".map(x, x)"),
             Value::List(list) if self.slot == Slot::List && list.iter().all(|item| item.is_qualifier()) => {
                 self.append(root, ".map(x, string(x))")
             }
+            Value::Map(_) if self.slot == Slot::List => self.append(root, ".map(key, key)"),
+            // A conversion would also apply to the branch that this token does not take.
+            _ if matches!(root.node, Node::Choice(_)) => return Vec::new(),
             // A large double would be printed with an exponent.
             Value::Double(number) if number.fract() == 0.0 => {
                 self.replace(&root.span, &format!("string(int({}))", self.source(root)))
@@ -30,33 +44,51 @@ impl Draft<'_> {
         }]
     }
 
-    pub(super) fn after_fault(&self, fault: &Fault) -> Vec<String> {
+    pub(super) fn after_fault(&self, fault: &Fault) -> (Vec<String>, Option<Premise>) {
         let around = fault.span.as_ref().map(|span| self.around(span)).unwrap_or_default();
-        let Some(&expr) = around.first().filter(|_| fault.severity == Severity::Error) else { return Vec::new() };
+        let Some(&expr) = around.first().filter(|_| fault.severity == Severity::Error) else {
+            return (Vec::new(), None);
+        };
+        let kinds: Vec<_> = fault.operands.iter().map(|operand| operand.kind).collect();
+        let is_looped_over =
+            matches!(around.get(1), Some(Expr { node: Node::Macro(it), .. }) if it.range.span == expr.span);
         match (fault.message.strip_prefix(NO_KEY), fault.operands.first(), &expr.node) {
             (Some(key), Some(holder), _) => self.missing_key(&around, key, holder),
             (_, Some(Operand { kind: Kind::Optional, .. }), Node::Call(call)) if call.name == "value" => {
                 let tail = call.name_span.start..expr.span.end;
-                self.defaults(&around).map(|default| self.replace(&tail, &format!("orValue({default})"))).collect()
+                let with = |default| self.replace(&tail, &format!("orValue({default})"));
+                (self.defaults(&around).into_iter().map(with).collect(), Some(Premise::Dispensable))
             }
             _ if fault.message.starts_with(NO_OVERLOAD) => {
-                self.other_types(expr, &fault.operands.iter().map(|operand| operand.kind).collect::<Vec<_>>())
+                let is_about_shape = kinds.iter().any(|kind| matches!(kind, Kind::String | Kind::List))
+                    && !kinds.contains(&Kind::Object(Class::Claims));
+                (self.other_types(expr, &kinds), is_about_shape.then_some(Premise::SameType))
             }
-            _ => Vec::new(),
+            _ if is_looped_over && kinds == [Kind::String] => {
+                (vec![self.replace(&expr.span, &format!("[{}]", self.source(expr)))], Some(Premise::SameType))
+            }
+            _ => (Vec::new(), None),
         }
     }
 
-    fn missing_key(&self, around: &[&Expr], key: &str, holder: &Operand) -> Vec<String> {
+    fn missing_key(&self, around: &[&Expr], key: &str, holder: &Operand) -> (Vec<String>, Option<Premise>) {
         let (expr, keys) = (around[0], || holder.keys.iter().map(String::as_str));
-        let Node::Access(access) = &expr.node else { return Vec::new() };
+        let Node::Access(access) = &expr.node else { return (Vec::new(), None) };
         let unescaped = unescape_field(key).and_then(|plain| keys().find(|it| *it == plain && *it != key));
         let tail = expr.at..if access.dotted { access.key.span.end } else { expr.span.end };
-        if let Some(meant) = unescaped
-            .or_else(|| closest(key, keys().filter(|it| *it != key)))
-            .filter(|_| access.key.constant().is_some())
-        {
-            return vec![self.replace(&tail, &accessor(meant))];
+        match unescaped.or_else(|| closest_claim(key, keys())).filter(|_| access.key.constant().is_some()) {
+            Some(meant) => {
+                (vec![self.replace(&tail, &accessor(meant))], unescaped.is_none().then_some(Premise::OtherClaim))
+            }
+            // A default would hide that the value is not an object at all.
+            None if !matches!(holder.kind, Kind::Map | Kind::Object(_)) => (Vec::new(), None),
+            None => (self.without(around), Some(Premise::Dispensable)),
         }
+    }
+
+    /// Ways to do without the field that `around[0]` selects.
+    fn without(&self, around: &[&Expr]) -> Vec<String> {
+        let expr = around[0];
         // The default belongs after the last step of the path.
         let continues = |pair: &&[&Expr]| matches!(&pair[1].node, Node::Access(it) if it.operand.span == pair[0].span);
         let around = &around[around.windows(2).take_while(continues).count()..];
@@ -73,23 +105,46 @@ impl Draft<'_> {
                 &self.text[end..]
             )
         };
-        self.defaults(around).map(with).collect()
+        let guarded = || format!("has({}) ? {} : []", self.source(around[0]), self.text);
+        match self.slot == Slot::List && self.is_part_of_a_name(around) {
+            true => vec![guarded()],
+            false => self.defaults(around).into_iter().map(with).collect(),
+        }
+    }
+
+    /// Whether `around[0]` is joined to other text. A constant in its place would give many users one name.
+    fn is_part_of_a_name(&self, around: &[&Expr]) -> bool {
+        let is_text = |expr: &Expr| expr.constant_text().is_some();
+        let joins = |expr: &&Expr| match &expr.node {
+            Node::Call(call) => call.name == "format" || call.name == "_+_" && call.arguments.iter().any(is_text),
+            _ => false,
+        };
+        around.iter().skip(1).take_while(|expr| !matches!(expr.node, Node::Macro(_))).any(joins)
     }
 
     /// What could stand in for the missing value of `around[0]`, likeliest first.
-    fn defaults(&self, around: &[&Expr]) -> impl Iterator<Item = &'static str> {
-        let is_dyn = |expr: &&&Expr| matches!(&expr.node, Node::Call(call) if call.name == "dyn");
-        let parent = around.iter().skip(1).find(|expr| !is_dyn(expr));
-        let likeliest = match parent.map(|parent| &parent.node) {
-            None if self.slot == Slot::List => "[]",
-            // An empty username is refused, and every token has a subject.
-            None if self.slot == Slot::Text => "claims.sub",
-            Some(Node::Macro(_)) => "[]",
-            Some(Node::Logic { .. } | Node::Choice(_)) if self.slot != Slot::Text => "false",
-            Some(Node::Call(call)) => default_beside(call, around[0]),
-            _ => "''",
+    fn defaults(&self, around: &[&Expr]) -> Vec<&'static str> {
+        let is_condition =
+            |pair: &[&Expr]| matches!(&pair[1].node, Node::Choice(parts) if parts[0].span == pair[0].span);
+        let passes_on = |pair: &&[&Expr]| match &pair[1].node {
+            Node::Call(call) => call.name == "dyn",
+            node => matches!(node, Node::Choice(_)) && !is_condition(pair),
         };
-        [likeliest].into_iter().chain(["''", "[]", "false"].into_iter().filter(move |it| *it != likeliest))
+        let parent = around.windows(2).find(|pair| !passes_on(pair)).map(|pair| &pair[1].node);
+        let is_in_result = !around.windows(2).any(is_condition);
+        let (likeliest, others): (_, &[_]) = match parent {
+            // Every token has a subject, and no two users share one.
+            _ if self.slot == Slot::Text && is_in_result => ("claims.sub", &[]),
+            None if self.slot == Slot::List => ("[]", &["''"]),
+            Some(Node::Macro(_)) if self.slot == Slot::List => ("[]", &[]),
+            Some(Node::Macro(_)) => ("[]", &["false"]),
+            None | Some(Node::Logic { .. } | Node::Choice(_)) => ("false", &[]),
+            _ if self.slot == Slot::List && is_in_result && self.is_part_of_a_name(around) => return Vec::new(),
+            Some(Node::Call(call)) => (default_beside(call, around[0]), &["''", "[]"]),
+            _ => ("''", &["[]"]),
+        };
+        let others = others.iter().copied().filter(|it| *it != likeliest);
+        [likeliest].into_iter().chain(others).collect()
     }
 
     /// Corrections for a call or `? :` whose operands have these kinds.
@@ -102,13 +157,14 @@ impl Draft<'_> {
         let name = if let Node::Call(call) = &expr.node { call.name.as_str() } else { "" };
         let of_kind = |wanted: Kind| operands.iter().zip(kinds).find(|(_, kind)| **kind == wanted).map(|(it, _)| *it);
         if let Some(optional) = of_kind(Optional) {
-            return self
-                .defaults(&[optional, expr])
-                .map(|it| self.append(optional, &format!(".orValue({it})")))
-                .collect();
+            let around = self.around(&optional.span);
+            let with_default =
+                self.defaults(&around).into_iter().map(|it| self.append(optional, &format!(".orValue({it})")));
+            return with_default.chain([self.append(optional, ".value()")]).collect();
         }
         let relation = |text: std::string::String| self.replace_with_relation(expr, &text);
         vec![match (name, kinds, &operands[..]) {
+            ("split", [List, _], [list, _]) => self.replace(&expr.span, &format!("dyn({})", self.source(list))),
             ("contains", [List, _], [list, item]) => {
                 relation(format!("{} in {}", self.operand(item), self.operand(list)))
             }
@@ -136,6 +192,8 @@ impl Draft<'_> {
                         &expr.span,
                         &format!("{}.map(x, {} + x)", self.operand(operands[1]), self.source(text)),
                     ),
+                    // Its default is a list already, and would end up inside another.
+                    None if self.source(text).ends_with("orValue([])") => return Vec::new(),
                     None => self.replace(&text.span, &format!("[{}]", self.source(text))),
                 }
             }

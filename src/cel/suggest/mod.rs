@@ -14,10 +14,27 @@ const LONGEST_TEXT: usize = 4096;
 /// Evaluating a costly expression again and again would keep the report waiting.
 const MOST_WORK: usize = 2_000_000;
 
+pub struct Suggestion {
+    pub text: String,
+    /// The weightiest, if it rests on any.
+    pub premise: Option<Premise>,
+}
+
+/// What one token cannot show, and the user must know before taking a correction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Premise {
+    /// A claim has the same type in every token.
+    SameType,
+    /// A claim that is missing may be done without.
+    Dispensable,
+    /// A claim of a like name is the one that was meant.
+    OtherClaim,
+}
+
 /// A corrected expression that compiles and, given an input, evaluates without failure. A rule may still be false.
-pub fn suggest(text: &str, slot: Slot, version: Version, input: Option<Input>) -> Option<String> {
+pub fn suggest(text: &str, slot: Slot, version: Version, input: Option<Input>) -> Option<Suggestion> {
     let mut search = Search { slot, version, input, attempts: 0, work: 0 };
-    search.mend(text.trim(), MOST_CORRECTIONS).filter(|mended| mended != text.trim())
+    search.mend(text.trim(), MOST_CORRECTIONS).filter(|mended| mended.text != text.trim())
 }
 
 struct Search<'a> {
@@ -29,16 +46,17 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn mend(&mut self, text: &str, corrections_left: usize) -> Option<String> {
+    fn mend(&mut self, text: &str, corrections_left: usize) -> Option<Suggestion> {
         self.attempts += 1;
         if self.attempts > MOST_ATTEMPTS || text.len() > LONGEST_TEXT {
             return None;
         }
         let tree = parse(text, self.version).ok();
         let draft = Draft { text, tree: tree.as_ref(), slot: self.slot };
-        let candidates = match (Program::new(text, self.slot, self.version), self.input) {
-            (Err(problems), _) => draft.after_problem(problems.first()?, self.version),
-            (Ok(_), None) => return Some(text.to_owned()),
+        let sound = || Some(Suggestion { text: text.to_owned(), premise: None });
+        let (candidates, premise) = match (Program::new(text, self.slot, self.version), self.input) {
+            (Err(problems), _) => (draft.after_problem(problems.first()?, self.version), None),
+            (Ok(_), None) => return sound(),
             (Ok(_), _) if self.work > MOST_WORK => return None,
             (Ok(program), Some(input)) => {
                 self.work += program.metered(input).work;
@@ -46,14 +64,15 @@ impl Search<'_> {
                     return None;
                 }
                 match program.run_with_evidence(input) {
-                    Ok(value) if program.refusal(&value).is_none() => return Some(text.to_owned()),
+                    Ok(value) if program.refusal(&value).is_none() => return sound(),
                     Ok(value) => draft.after_wrong_type(&value),
                     Err(fault) => draft.after_fault(&fault),
                 }
             }
         };
         let corrections_left = corrections_left.checked_sub(1)?;
-        candidates.iter().filter(|it| *it != text).find_map(|candidate| self.mend(candidate, corrections_left))
+        let mended = candidates.iter().filter(|it| *it != text).find_map(|it| self.mend(it, corrections_left))?;
+        Some(Suggestion { premise: mended.premise.max(premise), ..mended })
     }
 }
 

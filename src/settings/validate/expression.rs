@@ -25,7 +25,8 @@ pub fn compile(expression: &mut Expression, slot: Slot, path: &str, name: &str, 
         return errors.doubt(finding.at(&at).fix("write that part another way, or ask the cluster with --live"));
     }
     let suggested = || {
-        cel::suggest(text, slot, version, None).map(|better| format!("change the expression to `{}`", quoted(&better)))
+        cel::suggest(text, slot, version, None)
+            .map(|better| format!("change the expression to `{}`", quoted(&better.text)))
     };
     let fix = tag_hint(text).or_else(suggested).unwrap_or_else(|| way_around(problem).to_owned());
     let elsewhere = Version::all().find(|&other| other > version && cel::compile(text, slot, other).is_ok());

@@ -62,6 +62,8 @@ fn remarks_underline_the_fault_and_give_its_values() {
             "g.startsWith('q')",
             r#"is true: g is "qa", from user.groups"#,
         ),
+        (ClaimRule, "claims.?hd.orValue('') == 'a'", "claims.?hd.orValue('') == 'a'", "claims.?hd is absent"),
+        (ClaimRule, "claims.level == '3'", "claims.level == '3'", "a double never equals a string"),
         (Text, "'x' + claims.labels.owner", "claims.labels.owner", r#"has no "owner", only a__b__c, team, tier"#),
         (Text, "claims.sub.id", "claims.sub.id", r#"claims.sub is a string, "u-42", so it has no "id""#),
         (ClaimRule, "claims.level + 1 == 4", "claims.level + 1", "claims.level is a double, 3.0, and 1 is an int"),
@@ -110,7 +112,7 @@ fn common_mistakes_are_corrected() {
         (Text, "claims.upn", "claims.?upn.orValue(claims.sub)"),
         (Text, "claims.emial", "claims.email"),
         (Text, "claims.?sub", "claims.?sub.orValue('')"),
-        (Text, "'sso:' + claims.?sub", "'sso:' + claims.?sub.orValue('')"),
+        (Text, "'sso:' + claims.?sub", "'sso:' + claims.?sub.orValue(claims.sub)"),
         (Text, "claims.level", "string(int(claims.level))"),
         (Text, "email", "claims.email"),
         (Text, "claim.sub.toLowerCase()", "claims.sub.lowerAscii()"),
@@ -131,14 +133,45 @@ fn common_mistakes_are_corrected() {
         (UserRule, "user.groups.startsWith('x')", "user.groups.exists(x, x.startsWith('x'))"),
     ] {
         let suggestion = with_input(slot, |input| cel::suggest(text, slot, Version::NEWEST, Some(input)));
-        assert_eq!(suggestion.as_deref(), Some(expected), "{text}");
+        assert_eq!(suggestion.map(|it| it.text).as_deref(), Some(expected), "{text}");
     }
+}
+
+#[test]
+fn a_correction_states_its_premise_and_gives_no_two_users_one_name() {
+    use cel::Premise::*;
+    for (slot, text, expected, premise) in [
+        (Text, "'ci:' + claims.project", "'ci:' + claims.?project.orValue(claims.sub)", Some(Dispensable)),
+        (List, "'ci:' + claims.project", "has(claims.project) ? ['ci:' + claims.project] : []", Some(Dispensable)),
+        (
+            List,
+            "has(claims.realm) ? claims.realm.teams : []",
+            "has(claims.realm) ? claims.realm.?teams.orValue([]) : []",
+            Some(Dispensable),
+        ),
+        (ClaimRule, "claims.emial != ''", "claims.email != ''", Some(OtherClaim)),
+        (ClaimRule, "'u-42' in claims.sub", "claims.sub == 'u-42'", Some(SameType)),
+        (List, "dyn(claims.sub).map(x, x)", "[dyn(claims.sub)].map(x, x)", Some(SameType)),
+        (List, "claims.groups.split(',')", "dyn(claims.groups)", Some(SameType)),
+        (List, "claims.labels", "dyn(claims.labels).map(key, key)", Some(SameType)),
+        (List, "claims.?off", "string(claims.?off.orValue(''))", Some(SameType)),
+        (ClaimRule, "'sub' in claims", "has(claims.sub)", None),
+    ] {
+        let suggestion = with_input(slot, |input| cel::suggest(text, slot, Version::NEWEST, Some(input)));
+        assert_eq!(suggestion.map(|it| (it.text, it.premise)), Some((expected.to_owned(), premise)), "{text}");
+    }
+    let claims = probe::object(&serde_json::json!({"owner_name_id": "7", "role": "r", "groups": ["a"]}));
+    let suggested =
+        |text, slot| cel::suggest(text, slot, Version::NEWEST, Some(Input::Claims(&claims))).map(|it| it.text);
+    assert_eq!(suggested("claims.owner_name != 'x'", ClaimRule).unwrap(), "claims.?owner_name.orValue('') != 'x'");
+    assert_eq!(suggested("dyn(claims.groups).map(g, 'ci:' + g.name)", List), None);
+    assert_eq!(suggested("claims.groups + claims.?role.orValue([])", List), None);
 }
 
 #[test]
 fn nothing_is_suggested_for_what_works_or_cannot_be_mended() {
     for text in ["claims.sub", "claims.realm", "base64.encode(b'a')", "user.username", "claims.sub +"] {
-        assert_eq!(with_input(Text, |input| cel::suggest(text, Text, Version::NEWEST, Some(input))), None, "{text}");
+        assert!(with_input(Text, |input| cel::suggest(text, Text, Version::NEWEST, Some(input))).is_none(), "{text}");
     }
 }
 

@@ -126,7 +126,7 @@ fn every_generated_failure_is_explained_and_every_suggestion_works() {
                 assert!(!remark.message.is_empty() && !remark.message.contains(char::is_control), "{text}: {remark:?}");
             }
             if let Some(mended) = cel::suggest(text, *slot, version, Some(input)) {
-                let outcome = Probe { text: mended, slot: *slot }.predict(&probe::claims(), version);
+                let outcome = Probe { text: mended.text, slot: *slot }.predict(&probe::claims(), version);
                 assert!(matches!(outcome, Outcome::Values(_) | Outcome::Rule(_)), "{text}: {outcome:?}");
             }
         }

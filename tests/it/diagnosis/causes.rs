@@ -195,3 +195,21 @@ fn a_misplaced_field_is_sent_to_its_whole_path() {
     report.ends("accepted").says("unknown-field", &["move it under authentication[0];"]);
     assert_eq!(report.finding("unknown-field")["assumed"], true);
 }
+
+#[test]
+fn fixes_to_expressions_say_what_they_would_do() {
+    let issuer = "https://sso.example.test";
+    let rule = |text: &str| json!({"claimValidationRules": [{"expression": text}]});
+    let extra = json!({"claimMappings": {"extra": [{"key": "example.com/a", "expression": "claims.sub"}]}});
+    let username =
+        json!({"claimMappings": {"username": {"claim": null, "prefix": null, "expression": "claims.upn[0]"}}});
+    for (changes, id, words) in [
+        (rule("claims.hd == 'a'"), "cel-error", "to refuse such tokens by the rule"),
+        (rule("claims.hd != 'a'"), "cel-error", "if tokens without it may pass this rule"),
+        (username, "cel-wrong-type", "let a null through"),
+        (extra, "unknown-field", "rename it to `valueExpression`"),
+    ] {
+        let settings = Dialect::Structured.file(&changed(Dialect::Structured.entry(issuer, &json!({})), &changes));
+        judge_claims(&settings, issuer, &json!({"upn": [null]})).says(id, &[words]);
+    }
+}
