@@ -126,7 +126,7 @@ pub fn document_in(text: &Text, label: &str) -> Arc<Source> {
 fn unrecognised(name: &str) -> BadInput {
     BadInput(format!(
         "found no authentication settings in {name}; expected an AuthenticationConfiguration, --oidc-* flags or a file \
-         that holds them, NVKE values or a GKE ClientConfig"
+         that holds them, NVKE values or a GKE ClientConfig; an object needs its kind"
     ))
 }
 
