@@ -1,6 +1,7 @@
 //! The feature gates that bear on authentication.
 
 use super::Settings;
+use super::placeholder::holds_variable;
 use crate::finding::words::q;
 use crate::finding::{Finding, Id};
 use crate::go::quote;
@@ -42,7 +43,8 @@ pub fn read<'a>(flags: impl Iterator<Item = &'a Text>, emulated: Option<&Text>, 
             _ if written != name && !takes_component => Err(format!("unrecognized feature gate: {written}")),
             Some("1" | "t" | "T" | "true" | "TRUE" | "True") => Ok(true),
             Some("0" | "f" | "F" | "false" | "FALSE" | "False") => Ok(false),
-            // The other gates are not checked, and may hold a variable.
+            Some(value) if holds_variable(value) => continue,
+            // The other gates are not checked.
             _ if !Gate::ALL.iter().any(|gate| gate.name() == name) => continue,
             Some(value) => Err(format!(
                 "invalid value of {name}={value}, err: strconv.ParseBool: parsing {}: invalid syntax",

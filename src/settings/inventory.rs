@@ -5,7 +5,7 @@ use std::sync::Arc;
 use base64::prelude::*;
 
 use super::placeholder::is_directive;
-use super::wrapping::{described_entries, pieces, script_parts};
+use super::wrapping::{described_entries, pieces, script};
 use super::{gke, nvke, server, structured};
 use crate::finding::{Finding, Id};
 use crate::kubeconfig;
@@ -76,7 +76,7 @@ impl Inventory {
         for source in sources {
             let described = described_entries(source);
             if described.is_empty() {
-                let is_useful = gathered.add_file(source)?;
+                let is_useful = gathered.add(&unscripted(source)?, false)?;
                 // Beside other files, any map may be a layer of Helm values.
                 let is_layer = |stream: Stream| {
                     stream.error.is_none() && stream.documents.iter().all(|it| it.is_map() || it.is_null())
@@ -121,6 +121,19 @@ pub fn document_in(text: &Text, label: &str) -> Arc<Source> {
         Some(at) => Source::new(format!("{} ({label}, decoded)", at.file()), &text.value),
         None => Source::embedded(text),
     }
+}
+
+fn has_mark(line: &str) -> bool {
+    YAML_MARKS.iter().any(|mark| line.trim_start().starts_with(mark))
+}
+
+/// A script's here-document, if that alone holds the settings. tokenwhy is no shell, and does not guess at more.
+fn unscripted(source: &Arc<Source>) -> Result<Arc<Source>, BadInput> {
+    let Some(script) = script(source, has_mark) else { return Ok(source.clone()) };
+    let adds_settings = |part: &Arc<Source>| part.text.contains(structured::KIND) || server::mentions_a_flag(part);
+    script.document.filter(|_| !script.rest.iter().any(adds_settings)).ok_or_else(|| {
+        BadInput(format!("{} is a script that builds its settings; expected the files that it writes", source.name))
+    })
 }
 
 fn unrecognised(name: &str) -> BadInput {
@@ -174,16 +187,6 @@ fn is_settings(document: &Node) -> bool {
 }
 
 impl Gathered {
-    /// A script is taken apart, and only those parts are read that could hold settings.
-    fn add_file(&mut self, source: &Arc<Source>) -> Result<bool, BadInput> {
-        let parts = script_parts(source);
-        if parts.is_empty() {
-            return self.add(source, false);
-        }
-        let is_relevant = |part: &&Arc<Source>| mentions_settings(&part.text) || part.text.contains("apiserver");
-        parts.iter().filter(is_relevant).try_fold(false, |is_useful, part| Ok(self.add(part, false)? || is_useful))
-    }
-
     /// Says whether the source holds anything of use.
     fn add(&mut self, source: &Arc<Source>, is_embedded: bool) -> Result<bool, BadInput> {
         let Stream { documents, error } = parse(source)?;
@@ -196,7 +199,6 @@ impl Gathered {
         }
         let is_file = documents.iter().any(is_structured);
         let objects: Vec<Node> = documents.iter().flat_map(listed_objects).cloned().collect();
-        let has_mark = |line: &str| YAML_MARKS.iter().any(|mark| line.trim_start().starts_with(mark));
         let is_marked = || source.text.trim_start().starts_with('{') || source.text.lines().any(has_mark);
         let is_useful = objects.iter().any(|it| is_settings(it) || matches!(it.str("kind"), "ConfigMap" | "Secret"));
         if is_embedded && self.controller.is_none() {

@@ -4,10 +4,15 @@ use super::Settings;
 use crate::finding::words::q;
 use crate::finding::{Finding, Id};
 
-/// `$NAME`, `${NAME}`, `$(NAME)` or `{{ name }}`.
+/// `$NAME`, `$1`, `${NAME}`, `$(NAME)`, a command in backquotes, or `{{ name }}`.
 pub fn holds_variable(value: &str) -> bool {
-    let starts_name = |rest: &str| rest.starts_with(|c: char| c.is_ascii_alphabetic() || "{(".contains(c));
-    value.contains("{{") || value.split('$').skip(1).any(starts_name)
+    let is_variable = |(at, _)| match value[at + 1..].chars().next() {
+        Some('A'..='Z' | '{' | '(') => true,
+        // Inside a word, as in `a$b`, it is likelier to be text.
+        Some('a'..='z' | '1'..='9') => !value[..at].ends_with(char::is_alphanumeric),
+        _ => false,
+    };
+    value.contains("{{") || value.starts_with('`') || value.match_indices('$').any(is_variable)
 }
 
 /// A line of Helm's, Go's or Jinja's own, such as `{{- if .Values.oidc }}`.

@@ -38,23 +38,32 @@ pub fn described_entries(source: &Arc<Source>) -> Vec<(String, Text)> {
     headings.windows(2).filter_map(entry).collect()
 }
 
-/// A script's here-documents and the commands between them. Empty for any other text.
-pub fn script_parts(source: &Arc<Source>) -> Vec<Arc<Source>> {
-    let (mut parts, mut start, mut lines) = (Vec::new(), 0, lines(source).peekable());
-    while let Some((_, line)) = lines.next() {
-        let Some((closer, &(body, _))) = closing_word(line).zip(lines.peek()) else { continue };
-        let Some((end, _)) = lines.find(|(_, line)| line.trim_start() == closer) else { break };
-        parts.extend([start..body, body..end]);
-        start = end;
-    }
-    parts.extend((start > 0).then_some(start..source.text.len()));
-    parts.into_iter().map(|range| Source::embedded(&part_of(source, range))).collect()
+/// A script, cut round the here-document that holds its first line of YAML.
+pub struct Script {
+    /// `None` when a shell would change the text, or the document does not end.
+    pub document: Option<Arc<Source>>,
+    pub rest: Vec<Arc<Source>>,
 }
 
-/// `EOF`, for `cat <<'EOF' > file`. An indented line, an item or a field is taken for YAML that holds a script.
-fn closing_word(line: &str) -> Option<&str> {
+/// `None` for any other text, YAML that holds a script included.
+pub fn script(source: &Arc<Source>, is_yaml: impl Fn(&str) -> bool) -> Option<Script> {
+    let (first, _) = lines(source).find(|(_, line)| is_yaml(line))?;
+    let openers = lines(source).take_while(|&(at, _)| at < first).filter_map(|(at, line)| Some((at, opening(line)?)));
+    let (opener, (closer, is_quoted)) = openers.last()?;
+    let mut after = lines(source).skip_while(|&(at, _)| at <= opener).peekable();
+    let start = after.peek()?.0;
+    let end = after.find(|(_, line)| line.trim_start() == closer).map_or(start, |(at, _)| at);
+    let [before, document, after] =
+        [0..start, start..end, end..source.text.len()].map(|range| Source::embedded(&part_of(source, range)));
+    let is_expanded = !is_quoted && document.text.contains(['$', '`', '\\']) || document.text.starts_with('\t');
+    Some(Script { document: (end > first && !is_expanded).then_some(document), rest: vec![before, after] })
+}
+
+/// For `cat <<'EOF' > file`: `EOF`, and that it is quoted.
+fn opening(line: &str) -> Option<(&str, bool)> {
     let (command, rest) = line.split_once("<<")?;
-    let is_command = !command.starts_with([' ', '\t', '#', '-', '"', '{']) && !command.contains(": ");
-    let word = rest.trim_start_matches(['-', ' ', '\'', '"', '\\']).split([' ', '\'', '"', '>', '|']).next()?;
-    (is_command && word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')).then_some(word)
+    let rest = rest.trim_start_matches(['-', ' ']);
+    let bare = rest.trim_start_matches(['\'', '"', '\\']);
+    let word = bare.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next()?;
+    (!word.is_empty() && !command.contains('#')).then_some((word, bare.len() < rest.len()))
 }

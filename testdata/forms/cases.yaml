@@ -88,13 +88,32 @@ unit-variable-in-issuer:
   {args: -c kube-apiserver.service --root node, edit: {<issuer>: "https://${HOST}"}, expect: unknown, finding: placeholder}
 unit-flags-all-in-a-variable:
   args: -c inline-list.yaml
-  edit: {"extraArgs: [": "--service-account-issuer=https://own.test $ARGS #"}
+  edit: {"extraArgs: [": "kube-apiserver --service-account-issuer=https://own.test $ARGS #"}
   expect: unknown
   finding: placeholder
   at: $ARGS
 unit-variable-with-leading-words: {args: -c kube-apiserver.service --root node, edit: {GROUPS=--: "GROUPS= serve --"}}
 unit-variable-with-inner-quotes: {args: -c kube-apiserver.service --root node, edit: {'prefix=sso:"': "prefix='sso:'\""}}
+unit-password-is-no-variable:
+  args: -c inline-list.yaml
+  edit: {"extraArgs: [": "kube-apiserver --service-account-issuer=https://own.test\nhtpasswd '$Anot-for-printing' #"}
+  expect: rejected
+  finding: no-provider
 inline-list: {args: -c inline-list.yaml --root node}
+client-named-after-a-program:
+  {args: -c grep-fields.txt --root node, edit: {'"oidc-client-id": "k8s-login"': "oidc-client-id: kubelogin"}, expect: rejected, finding: wrong-audience}
+inline-list-unquoted: {args: -c inline-list.yaml --root node, edit: {'"': ""}}
+ps-beside-a-login-proxy:
+  args: -c ps.txt --root node
+  edit: {"kubelet --anonymous-auth=false": "oauth2-proxy --oidc-issuer-url=https://other.test"}
+described-pod-with-another-container:
+  args: -c described-pod.txt --root node
+  edit: {"Tolerations:": "  proxy:\n    Image: proxy\n    Args:\n      --oidc-client-id=web\nTolerations:"}
+minikube-after-grep: {args: -c minikube.sh --root node, edit: {minikube start: minikube status | grep -q Run || minikube start}}
+pod-script-with-arguments:
+  args: -c pod-with-script.yaml --ca-file ca.crt
+  edit: {"--oidc-groups-prefix=sso:": "\"$@\"\n    - sh\n    - '--oidc-groups-prefix=sso:'"}
+volume-named-after-a-flag: {args: -c kubeadm.yaml --root node, edit: {"name: idp": "name: oidc-required-claim"}}
 script-with-documents: {args: -c install.sh --root node}
 script-named-after-microk8s: {args: -c microk8s-setup.sh --root node}
 k3d-command: {args: -c k3d.sh --root node}

@@ -32,7 +32,12 @@ impl Draft<'_> {
             Value::List(list) if self.slot == Slot::List && list.iter().all(|item| item.is_qualifier()) => {
                 self.append(root, ".map(x, string(x))")
             }
-            Value::Map(_) if self.slot == Slot::List => self.append(root, ".map(key, key)"),
+            // In a map of bools, a key may be there to deny.
+            Value::Map(map)
+                if self.slot == Slot::List && !map.entries().iter().any(|(_, it)| it.kind() == Kind::Bool) =>
+            {
+                self.append(root, ".map(key, key)")
+            }
             // A conversion would also apply to the branch that this token does not take.
             _ if matches!(root.node, Node::Choice(_)) => return Vec::new(),
             // A large double would be printed with an exponent.
@@ -105,9 +110,15 @@ impl Draft<'_> {
                 &self.text[end..]
             )
         };
-        let guarded = || format!("has({}) ? {} : []", self.source(around[0]), self.text);
+        let is_the_only_name = |expr: &&Expr| match &expr.node {
+            Node::List(items) => items.len() == 1,
+            _ => !expr.children().iter().any(|child| matches!(child.node, Node::List(_))),
+        };
         match self.slot == Slot::List && self.is_part_of_a_name(around) {
-            true => vec![guarded()],
+            true if around.iter().all(is_the_only_name) => {
+                vec![format!("has({}) ? {} : []", self.source(around[0]), self.text)]
+            }
+            true => Vec::new(),
             false => self.defaults(around).into_iter().map(with).collect(),
         }
     }

@@ -30,6 +30,7 @@ pub enum Quotes {
 }
 
 /// Without its indentation, or grep's label.
+#[derive(Clone)]
 pub struct Line<'a> {
     source: &'a Arc<Source>,
     start: usize,
@@ -46,13 +47,15 @@ pub fn lines(source: &Arc<Source>) -> impl Iterator<Item = Line<'_>> {
     lines.filter(|line| !line.text.is_empty())
 }
 
-/// Whether `c`, the first of `rest`, ends a command, or is the syntax of a list such as `["--a=1", "--b=2"]`.
-fn is_punctuation(started: &str, c: char, rest: &str) -> bool {
+/// Whether `c`, which `next` follows, ends a command or is the syntax of a list such as `["--a=1", --b=2]`.
+fn is_punctuation(started: &str, c: char, next: Option<char>, is_list: bool) -> bool {
     let is_quoted = ['"', '\''].iter().any(|&quote| started.starts_with(quote) && started.ends_with(quote));
+    let ends_word = next.is_none_or(char::is_whitespace);
     match c {
-        ';' => rest[1..].chars().next().is_none_or(char::is_whitespace),
+        ';' => true,
+        '&' => ends_word,
         '[' => started.is_empty(),
-        ',' | ']' => is_quoted,
+        ',' | ']' => is_quoted || is_list && ends_word,
         _ => false,
     }
 }
@@ -99,7 +102,8 @@ impl Line<'_> {
     pub fn whole_flag(&self) -> Option<Text> {
         let (flag, _) = self.scalar(self.text);
         let is_one_flag = flag.starts_with("--oidc") && flag.split(' ').next()?.contains('=') && !flag.contains(" -");
-        (is_one_flag && !flag.contains(['"', '\'', '\\', '`', ';'])).then_some(flag)
+        let ends_command = flag.ends_with([';', '&']) || flag.contains(';') && flag.contains(' ');
+        (is_one_flag && !ends_command && !flag.contains(['"', '\'', '\\', '`'])).then_some(flag)
     }
 
     /// `ps` puts a time of day or of CPU before the command.
@@ -113,10 +117,12 @@ impl Line<'_> {
     pub fn words(&self, quotes: Quotes) -> Vec<Text> {
         let text = self.text.strip_suffix(['\\', '`']).unwrap_or(self.text);
         let (mut words, mut current, mut open) = (Vec::new(), None::<(usize, String)>, None);
+        let is_list = text.contains(": [");
         let mut chars = text.char_indices().chain([(text.len(), '\n')]);
         while let Some((at, c)) = chars.next() {
             let started = current.as_ref().map_or("", |(from, _)| &text[*from..at]);
-            let is_gap = c.is_whitespace() || quotes == Quotes::Shell && is_punctuation(started, c, &text[at..]);
+            let is_gap = c.is_whitespace()
+                || quotes == Quotes::Shell && is_punctuation(started, c, text[at..].chars().nth(1), is_list);
             if c == '\n' || is_gap && open.is_none() {
                 words.extend(current.take().map(|(from, value)| self.word(value, from, at)));
                 continue;

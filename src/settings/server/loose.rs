@@ -2,78 +2,22 @@
 
 use std::sync::Arc;
 
-use super::line::{self, Line, Quotes};
-use super::{Server, flag};
+use super::line::{Line, Quotes};
+use super::{Server, flag, relevance};
 use crate::finding::words::q;
 use crate::finding::{Finding, Id};
 use crate::settings::spelling::Syntax;
 use crate::settings::{Options, Settings};
-use crate::source::read::BadInput;
 use crate::source::{Source, Text};
 
-const SERVER_MARKS: [&str; 5] =
-    ["oidc-issuer-url", "--oidc", "authentication-config", "--extra-config", "--service-account-issuer"];
-const CLIENT_MARKS: [&str; 3] = ["get-token", "oidc-login", "kubelogin"];
-const PROXY_MARKS: [&str; 3] = ["oauth2-proxy", "oauth2_proxy", "--client-id"];
-/// Programs that `ps` lists beside the server, with flags of the same names.
-const OTHER_PROGRAMS: [&str; 5] = ["kubelet", "kube-controller-manager", "kube-scheduler", "kube-proxy", "etcd"];
 const IMAGE: &str = "kube-apiserver:v";
-
-fn names_any(text: &str, programs: &[&str]) -> bool {
-    let words = text.split_whitespace().filter(|word| !word.starts_with('-'));
-    words.filter_map(|word| word.trim_matches(['"', '\'', ',']).rsplit('/').next()).any(|name| programs.contains(&name))
-}
-
-fn is_client(text: &str) -> bool {
-    names_any(text, &CLIENT_MARKS) && !text.contains("apiserver")
-}
 
 fn is_authentication(name: &str) -> bool {
     ["oidc-", "authentication-", "anonymous-auth"].iter().any(|start| name.starts_with(start))
 }
 
-/// The start of some other program's command line.
-fn is_other_command(line: &Line) -> bool {
-    let program = line.text.split(" --").next().unwrap_or("");
-    let has_flags = line.text.contains(" --") || line.is_continued();
-    names_any(program, &["grep"])
-        || line.is_process() && names_any(program, &OTHER_PROGRAMS)
-        || has_flags && !program.starts_with('-') && is_client(program)
-}
-
-/// Without comments, other programs' commands, and a unit's command that a drop-in discards.
-pub fn relevant_lines(source: &Arc<Source>) -> Vec<Line<'_>> {
-    let (mut kept, mut command_start, mut is_continuation) = (Vec::new(), None, false);
-    for line in line::lines(source).filter(|line| !line.text.starts_with(['#', ';'])) {
-        if is_continuation || is_other_command(&line) {
-            is_continuation = line.is_continued();
-            continue;
-        }
-        if line.text.starts_with("ExecStart=") {
-            let start = *command_start.get_or_insert(kept.len());
-            kept.truncate(if line.text == "ExecStart=" { start } else { kept.len() });
-        }
-        kept.push(line);
-    }
-    kept
-}
-
-pub fn holds_flags(source: &Source) -> Result<bool, BadInput> {
-    let holds = SERVER_MARKS.iter().any(|mark| source.text.contains(mark));
-    let lookalike = match &source.text {
-        text if is_client(text) => "kubelogin's flags, which only look like the server's",
-        text if PROXY_MARKS.iter().any(|mark| text.contains(mark)) && !text.contains("oidc-client-id") => {
-            "oauth2-proxy's flags, which only look like the server's"
-        }
-        text if text.contains("] FLAG: --") => "a log, which does not tell a default from a flag that was given",
-        _ => return Ok(holds),
-    };
-    let why = BadInput(format!("{} holds {lookalike}; expected kube-apiserver's settings", source.name));
-    if holds { Err(why) } else { Ok(false) }
-}
-
 pub fn read(source: &Arc<Source>, server: &mut Server, options: &Options, settings: &mut Settings) {
-    let lines = relevant_lines(source);
+    let lines = relevance::lines(source);
     let is_named_so = source.name.contains("microk8s") || source.name.ends_with("args/kube-apiserver");
     let is_microk8s =
         (is_named_so || source.text.contains("${SNAP")) && lines.first().is_some_and(|it| it.text.starts_with('-'));
@@ -91,17 +35,15 @@ pub fn read(source: &Arc<Source>, server: &mut Server, options: &Options, settin
     if is_microk8s {
         flag::refuse_strays(&strays, settings);
     }
-    server.strays.extend(strays);
     server.texts.push(source.clone());
 }
 
 fn pasted_words(lines: &[Line], server: &mut Server, settings: &mut Settings) -> Vec<Text> {
-    let is_described_pod = lines.iter().any(|line| ["Containers:", "Mounts:"].contains(&line.text));
+    let is_described_pod = relevance::is_described_pod(lines);
     let (mut words, mut item_name) = (Vec::new(), None::<Text>);
     for line in lines {
         match (item_name.take(), line.field(), line.list_item()) {
-            // It prints each argument on a line of its own, exactly as the server gets it.
-            _ if is_described_pod => words.push(line.whole()),
+            _ if is_described_pod && !line.is_continued() => words.push(line.whole()),
             (Some(name), Some(("value", value)), _) => {
                 server.spelling.syntax = Syntax::NamedItem;
                 words.push(Text::new(format!("--{name}={value}"), &value.at));

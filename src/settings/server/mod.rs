@@ -8,6 +8,7 @@ mod loose;
 mod oidc;
 mod platforms;
 mod pod;
+mod relevance;
 mod unread;
 
 use std::sync::Arc;
@@ -25,7 +26,8 @@ use crate::source::{Source, Text};
 use crate::version::Gate;
 use crate::yaml::Node;
 
-pub use loose::holds_flags;
+pub use relevance::holds_flags;
+pub use unread::mentions_a_flag;
 
 pub struct Found {
     form: &'static Form,
@@ -50,8 +52,6 @@ struct Server {
     supplied: Option<Supplied>,
     /// Text in which every mention of a flag should have been read as one.
     texts: Vec<Arc<Source>>,
-    /// Words of pasted text that are neither a flag nor its value.
-    strays: Vec<Text>,
 }
 
 enum Supplied {
@@ -88,7 +88,6 @@ pub fn read(found: &Found, inventory: &Inventory, options: &Options, settings: &
         inline_ca: None,
         supplied: None,
         texts: Vec::new(),
-        strays: Vec::new(),
     };
     // Talos takes patches; of any other form, a second document is another cluster or node.
     let documents = &found.documents
@@ -142,8 +141,7 @@ impl Server {
             settings.doubt(finding.at(file).fix(fix));
         }
         if named.is_none() && self.supplied.is_none() {
-            if let Some(finding) = unread::find(self, settings) {
-                settings.doubt(finding);
+            if unread::casts_doubt(self, settings) {
                 return Ok(());
             }
             if !inventory.structured.is_empty() {

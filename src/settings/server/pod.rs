@@ -36,11 +36,11 @@ fn arguments(container: &Node) -> Vec<&Node> {
     [container.all("command.*"), container.all("args.*")].concat()
 }
 
-/// What a shell is given to run, as in `bash -ec SCRIPT`.
-fn script(words: &[Text]) -> Option<&Text> {
+/// What a shell is given to run, as in `bash -ec SCRIPT`, and the script's own arguments.
+fn script(words: &[Text]) -> Option<(&Text, &[Text])> {
     let is_option = |word: &Text| word.starts_with('-') && word[1..].bytes().all(|b| b.is_ascii_lowercase());
-    let mut rest = words.iter().skip_while(|word| !(is_option(word) && word.contains('c')));
-    rest.find(|word| !word.starts_with('-'))
+    let rest = &words[words.iter().position(|word| is_option(word) && word.contains('c'))?..];
+    rest[rest.iter().position(|word| !word.starts_with('-'))?..].split_first()
 }
 
 pub fn read(pods: &[Node], inventory: &Inventory, options: &Options, server: &mut Server, settings: &mut Settings) {
@@ -55,7 +55,12 @@ pub fn read(pods: &[Node], inventory: &Inventory, options: &Options, server: &mu
         });
     }
     match script(&words) {
-        Some(script) => loose::read(&Source::embedded(script), server, options, settings),
+        Some((script, arguments)) => {
+            loose::read(&Source::embedded(script), server, options, settings);
+            if script.contains("$@") {
+                server.flags.add_words(arguments.iter().skip(1).cloned().collect());
+            }
+        }
         None => {
             let program = words.iter().position(|word| word.ends_with(PROGRAM) && !word.starts_with('-'));
             let strays = server.flags.add_words(words.split_off(program.map_or(0, |at| at + 1)));

@@ -1,11 +1,10 @@
 #!/bin/sh
 export K3S_TOKEN=not-for-printing
-cat <<'EOF' > /etc/rancher/auth.yaml
-<include auth.yaml>
-EOF
-sudo tee /etc/rancher/k3s/config.yaml << END
-kube-apiserver-arg:
-  - authentication-config=/etc/rancher/auth.yaml
-  - anonymous-auth=false
+# Takes the place of --oidc-issuer-url
+if true; then
+  sudo tee /etc/rancher/k3s/config.yaml <<'END'; echo written
+<include k3s.yaml>
+<include k3s-groups.yaml>
 END
-systemctl restart k3s
+fi
+kubectl oidc-login setup --oidc-issuer-url=<issuer> --oidc-signing-algs=none

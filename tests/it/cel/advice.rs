@@ -160,11 +160,15 @@ fn a_correction_states_its_premise_and_gives_no_two_users_one_name() {
         let suggestion = with_input(slot, |input| cel::suggest(text, slot, Version::NEWEST, Some(input)));
         assert_eq!(suggestion.map(|it| (it.text, it.premise)), Some((expected.to_owned(), premise)), "{text}");
     }
-    let claims = probe::object(&serde_json::json!({"owner_name_id": "7", "role": "r", "groups": ["a"]}));
+    let claims = probe::object(
+        &serde_json::json!({"owner_name_id": "7", "role": "r", "may": {"admin": false}, "groups": ["a"]}),
+    );
     let suggested =
         |text, slot| cel::suggest(text, slot, Version::NEWEST, Some(Input::Claims(&claims))).map(|it| it.text);
     assert_eq!(suggested("claims.owner_name != 'x'", ClaimRule).unwrap(), "claims.?owner_name.orValue('') != 'x'");
     assert_eq!(suggested("dyn(claims.groups).map(g, 'ci:' + g.name)", List), None);
+    assert_eq!(suggested("claims.groups + ['team:' + claims.team]", List), None);
+    assert_eq!(suggested("claims.may", List), None);
     assert_eq!(suggested("claims.groups + claims.?role.orValue([])", List), None);
 }
 

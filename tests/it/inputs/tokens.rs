@@ -107,7 +107,9 @@ fn input_that_is_no_settings_gets_one_sentence() {
         (&scene.token, "found no authentication settings in given"),
         ("I0302 09:14:05.1 1 flags.go:64] FLAG: --oidc-client-id=\"a\"\n", "holds a log"),
         (&kubelogin, "kubelogin's flags"),
-        ("oauth2-proxy --oidc-issuer-url=https://a.test --client-id=web", "oauth2-proxy's flags"),
+        ("oauth2-proxy --oidc-issuer-url=https://a.test --client-id=web", "a login proxy's flags"),
+        ("cat <<EOF\nkube-apiserver-arg: [oidc-client-id=$ID]\nEOF\n", "is a script"),
+        ("cat <<EOF\nkube-apiserver-arg:\nEOF\necho '- oidc-client-id=a' >> config.yaml\n", "is a script"),
         ("kind: ClusterConfiguration\n{% if oidc %}\napiServer: {}\n{% endif %}\n", "is a template"),
     ] {
         assert_bad_input(&explain(&["-c", "given"]).file("given", content).output(), words);
