@@ -58,7 +58,7 @@ fn from_text(source: &Arc<Source>) -> Result<Acquired, BadInput> {
         };
     let origin = member.map(|member| {
         let fix = if member.starts_with("access") {
-            "the server needs an ID token; ask for the scope openid to get one"
+            "if it is rejected, send an ID token; ask for the scope openid to get one"
         } else {
             ""
         };
@@ -73,15 +73,21 @@ fn from_text(source: &Arc<Source>) -> Result<Acquired, BadInput> {
 
 fn claims(path: &Path) -> Result<Object, BadInput> {
     let source = read::text(path, read::TOKEN.of("claims"))?;
-    let as_yaml = || crate::yaml::parse(&source).documents.first().map(|document| document.to_json());
-    let json = Json::parse(source.text.as_bytes()).ok().or_else(as_yaml);
-    let object = json.as_ref().and_then(Json::as_object);
-    // Some decoders print the header and the claims side by side.
-    let payload = object.and_then(|object| object.get("payload")).and_then(Json::as_object);
-    let is_claims = |object: &&Object| ["iss", "aud", "exp", "sub"].iter().any(|name| object.get(name).is_some());
-    object.into_iter().chain(payload).find(is_claims).cloned().ok_or_else(|| {
-        let name = &source.name;
-        BadInput(format!("expected decoded claims, such as iss, aud and exp, in {name}; a token goes in --token-file"))
+    let text = source.text.trim();
+    // YAML would take broken JSON, or PowerShell's `groups : {a, b}`, for something else.
+    let is_yaml = !text.contains("\"iss\"") && !text.contains("iss  ") && !text.contains("iss :");
+    let as_yaml = || {
+        let json = crate::yaml::parse(&source).documents.first()?.to_json();
+        held::claims_of(json.as_object()?).cloned()
+    };
+    held::claims_in(text).or_else(|| is_yaml.then(as_yaml).flatten()).ok_or_else(|| {
+        let error = Json::parse(text.as_bytes()).err().filter(|_| text.starts_with('{'));
+        let hint =
+            error.map_or("a token goes in --token-file".to_owned(), |it| format!("its JSON is broken: {}", it.message));
+        BadInput(format!(
+            "expected decoded claims, such as iss, aud and exp, as JSON or YAML in {}; {hint}",
+            source.name
+        ))
     })
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::finding::Finding;
 use crate::report::Page;
 use crate::source::read::BadInput;
-use crate::source::secrecy::scrub;
+use crate::source::secrecy::{scrub, without_tokens};
 
 fn page_for(stream: impl IsTerminal) -> Page {
     let variable = |name| std::env::var_os(name).unwrap_or_default();
@@ -50,7 +50,7 @@ pub fn show_findings(findings: &[Finding], server_error: Option<&str>) {
 /// Help, or what is wrong with the arguments; one of them may be a token in the wrong place.
 pub fn usage(error: &clap::Error) -> u8 {
     if error.use_stderr() {
-        scrub(&error.to_string()).lines().for_each(complain);
+        scrub(&without_tokens(&error.to_string())).lines().for_each(complain);
         return super::BAD_INPUT;
     }
     let _ = error.print();

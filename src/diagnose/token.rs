@@ -11,7 +11,7 @@ const COPY_AGAIN: &str = "copy the token again, whole and unchanged";
 
 pub fn unsendable() -> Finding {
     Finding::error(Id::TokenDamaged, "the token holds a line break or a control character, so kubectl cannot send it")
-        .fix("put it on one line in the kubeconfig; a YAML block after | keeps its line breaks")
+        .fix("put it on one line in the kubeconfig, not in a block after |; save a tokenFile as plain ASCII")
 }
 
 pub fn unreadable(why: &Unreadable, credential: &Credential) -> Finding {

@@ -10,6 +10,7 @@ use base64::prelude::*;
 use crate::finding::words::{listed, q};
 use crate::source::Source;
 use crate::source::read::{self, BadInput};
+use crate::source::secrecy::without_tokens;
 use crate::yaml::{self, Node};
 
 const LIMIT: read::Limit = read::SETTINGS.of("a kubeconfig");
@@ -120,7 +121,8 @@ impl Entry {
 
     fn read(&self, path: &str) -> Result<Vec<u8>, String> {
         let path = self.folder.join(path);
-        read::bytes(&path, read::TOKEN).map_err(|error| format!("cannot read {}: {error}", path.display()))
+        read::bytes(&path, read::TOKEN)
+            .map_err(|error| format!("cannot read {}: {error}", without_tokens(&path.to_string_lossy())))
     }
 }
 

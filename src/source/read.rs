@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Source;
+use super::secrecy::without_tokens;
 
 /// Wrong usage or unreadable input, in one sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,7 +57,7 @@ pub fn bytes(path: &Path, limit: Limit) -> io::Result<Vec<u8>> {
 }
 
 pub fn unreadable(path: &Path, what: &str, error: &io::Error) -> BadInput {
-    BadInput(format!("cannot read {what} from {}: {error}", name_of(path)))
+    BadInput(format!("cannot read {what} from {}: {error}", without_tokens(&name_of(path))))
 }
 
 /// A file that must hold some text.

@@ -48,6 +48,23 @@ pub fn scrub(text: &str) -> String {
     scrubbed + &text[done..]
 }
 
+/// An argument or a path that is echoed may be a token in the wrong place, whole, wrapped or in part.
+pub fn without_tokens(text: &str) -> String {
+    let is_in_token = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+    let is_random = |run: &&str| {
+        run.len() >= 40
+            && [char::is_uppercase, char::is_lowercase, char::is_numeric].into_iter().all(|kind| run.contains(kind))
+    };
+    match text.split(|c| !is_in_token(c)).find(is_random).and_then(|run| text.split_once(run)) {
+        Some((before, after)) => {
+            let after = after.trim_start_matches(|c: char| is_in_token(c) || c.is_whitespace());
+            // What follows may repeat it.
+            format!("{before}***{}", after.split(|c| !is_in_token(c)).find(is_random).map_or(after, |_| ""))
+        }
+        None => text.to_owned(),
+    }
+}
+
 /// Secrets that their shape gives away.
 fn credentials(text: &str) -> Vec<Range<usize>> {
     let run = |start: usize, within: fn(char) -> bool| {

@@ -2,6 +2,7 @@
 
 pub mod held;
 pub mod jwt;
+mod pasted;
 pub mod registered;
 
 use crate::go::json::Object;

@@ -22,6 +22,14 @@ fn forms(scene: &Scene) -> Vec<(String, Option<(&'static str, &'static str)>)> {
         (format!("{token} expires soon\n"), repaired("text around")),
         (format!("curl -H \"Authorization: Bearer {token}\" https://cluster.example/api\n"), repaired("text around")),
         (format!("  id-token: {token}\n  refresh-token: {SECRET}\n"), repaired("text around")),
+        (format!("export TOKEN={token}\n"), repaired("text around")),
+        (format!("http://localhost:8000/#id_token={token}&state=1"), repaired("text around")),
+        (format!("Token\n{token}\nThanks\n"), repaired("text around")),
+        (format!("my token is {token}."), repaired("text around")),
+        (format!("Here it is:\n> {}\n> thanks\n", lines.join("\n> ")), repaired("line breaks")),
+        (format!("[authorization: Bearer {token}]\n> Authorization: Bearer {token}\n"), repaired("text around")),
+        (format!("HTTP/2 200\n\n{}", json!({"access_token": "eyJa.eyJb.c", "id_token": token})), origin("id_token")),
+        (json!({"credential": {"id_token": token}}).to_string(), origin("id_token")),
         (scene.exec_credential(), origin("status.token")),
         (json!({"id_token": token, "refresh_token": SECRET}).to_string(), origin("id_token")),
         (format!("{:#}\n", json!({"access_token": SECRET, "id_token": token})), origin("id_token")),
@@ -59,7 +67,8 @@ fn claims_are_judged_without_the_provider() {
     let scene = Scene::new();
     let claims = samples::claims(&scene.provider.url(), CLIENT_ID);
     let decoded = json!({"header": {"alg": "RS256"}, "payload": claims});
-    for text in [format!("{claims:#}\n"), yaml::write(&claims), decoded.to_string()] {
+    let beside_header = format!("Header:\n{:#}\nClaims:\n{claims:#}\nDone.", decoded["header"]);
+    for text in [beside_header, format!("{claims:#}\n"), yaml::write(&claims), decoded.to_string()] {
         for save in OTHER_WAYS.map(|(_, save)| save).into_iter().chain([CLEAN]) {
             let report = scene.report(|| scene.explain(&["--claims", "-"]).stdin(save(&text)));
             assert_accepted(&report);
@@ -75,7 +84,8 @@ fn input_that_is_no_token_gets_one_sentence() {
     let scene = Scene::new();
     let (settings, certificate) = (scene.sample("k3s.yaml"), scene.sample("ca.crt"));
     let exec_certificate = json!({"status": {"clientCertificateData": certificate, "clientKeyData": SECRET}});
-    let (exec_certificate, two_tokens) = (exec_certificate.to_string(), format!("{0}\n{0}\n", scene.token));
+    let (exec_certificate, two_tokens) =
+        (exec_certificate.to_string(), format!("{}\n{}\n", scene.token, samples::token("https://other.test")));
     for (flag, content, words) in [
         ("--token-file", &b" \n"[..], "is empty"),
         ("--token-file", b"\x7fELF\0\0", "is binary"),
@@ -86,6 +96,9 @@ fn input_that_is_no_token_gets_one_sentence() {
         ("--token-file", b"Authorization: Bearer <masked>", "verbose kubectl"),
         ("--token-file", br#"{"error": "invalid_grant"}"#, "invalid_grant"),
         ("--token-file", br#"{"id_token": "#, "broken JSON"),
+        ("--token-file", b"null\n", "jq prints"),
+        ("--claims", b"{\"iss\": \"a\", \"exp\": 1 // soon\n}", "its JSON is broken"),
+        ("--claims", b"iss    : a\ngroups : {dev, qa}\n", "expected decoded claims"),
         ("--claims", scene.token.as_bytes(), "--token-file"),
         ("--claims", settings.as_bytes(), "expected decoded claims"),
     ] {
@@ -118,4 +131,15 @@ fn input_that_is_no_settings_gets_one_sentence() {
     assert_bad_input(&explain(&["--root", "."]).output(), "pass -c FILE");
     let beside = scene.explain(&["-c", "ca.crt", "--token", &scene.token]).file("ca.crt", scene.sample("ca.crt"));
     assert_bad_input(&beside.output(), "found no authentication settings in ca.crt");
+}
+
+#[test]
+fn a_token_in_the_wrong_argument_is_not_echoed() {
+    let scene = Scene::new();
+    let (front, back) = scene.token.split_at(scene.token.len() - 100);
+    let wrapped = scene.token.as_bytes().chunks(76).map(String::from_utf8_lossy).collect::<Vec<_>>().join("\n");
+    for args in [&[&*wrapped][..], &["--token-file", &wrapped], &["--token", front, &format!("A{back}")]] {
+        let output = scene.explain(args).output();
+        assert!(output.code == Some(2) && !output.stderr.contains(&back[90..]), "{output:?}");
+    }
 }
