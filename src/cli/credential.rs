@@ -136,5 +136,9 @@ fn from_context(context: &Context, may_execute: bool) -> Acquired {
         )
         .fix("remove the certificate from this user, to act as the token's identity")
     });
-    (Credential::Token(token), [source].into_iter().chain(certificate).collect())
+    let obstacle = context.obstacle.as_ref().map(|why| {
+        Finding::warning(Id::TokenNotSent, format!("kubectl would not send this token, because {why}"))
+            .fix("correct the kubeconfig; the verdict is for the token itself")
+    });
+    (Credential::Token(token), [source].into_iter().chain(certificate).chain(obstacle).collect())
 }

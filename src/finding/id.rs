@@ -64,6 +64,7 @@ ids! {
     NotRendered "not-rendered" "the file cannot express a setting",
     // Token
     InputOrigin "input-origin" "where an input came from",
+    TokenNotSent "token-not-sent" "kubectl would not send the token",
     NoToken "no-token" "there is no token",
     ClientCertificate "client-certificate" "the context uses a client certificate",
     TokenRepaired "token-repaired" "the token was repaired",

@@ -1,5 +1,6 @@
 //! A kubeconfig, merged and followed as kubectl does.
 
+mod obstacles;
 mod plugin;
 
 use std::path::{Path, PathBuf};
@@ -28,6 +29,8 @@ pub struct Kubeconfig(Vec<Entry>);
 pub struct Context {
     pub name: String,
     pub cluster: Option<Entry>,
+    /// Why kubectl would not send the user's token, to follow "because".
+    pub obstacle: Option<String>,
     user_name: String,
     user: Option<Entry>,
 }
@@ -97,13 +100,11 @@ impl Kubeconfig {
         let context = self
             .entry("context", name)
             .ok_or_else(|| BadInput(format!("the kubeconfig has no context {}; it has: {}", q(name), known())))?;
-        let (cluster, user) = (context.node.str("cluster"), context.node.str("user"));
-        Ok(Context {
-            name: name.to_owned(),
-            cluster: self.entry("cluster", cluster),
-            user: self.entry("user", user),
-            user_name: user.to_owned(),
-        })
+        let user_name = context.node.str("user").to_owned();
+        let (cluster, user) = (self.entry("cluster", context.node.str("cluster")), self.entry("user", &user_name));
+        let in_context = || obstacles::in_context(&user.as_ref()?.node, cluster.as_ref().map(|it| &it.node));
+        let obstacle = self.0.iter().find_map(|file| obstacles::in_file(&file.node)).or_else(in_context);
+        Ok(Context { name: name.to_owned(), cluster, obstacle, user_name, user })
     }
 }
 

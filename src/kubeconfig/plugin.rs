@@ -56,7 +56,7 @@ pub fn run(exec: &Node, folder: &Path, cluster: Option<&Entry>) -> Result<Answer
     }
     let status = read.transpose().and_then(|_| child.wait()).map_err(|error| failure(&format!("failed: {error}")))?;
     if !status.success() {
-        return Err(failure(&format!("failed with {status}")));
+        return Err(failure(&format!("failed with {status}").replace(": ", " ")));
     }
     answer(&output, version).map_err(|what| failure(&what))
 }
@@ -84,6 +84,10 @@ fn answer(output: &[u8], version: &str) -> Result<Answer, String> {
     }
     let field =
         |name| credential.get("status")?.get(name)?.as_str().filter(|value| !value.is_empty()).map(str::to_owned);
+    if field("expirationTimestamp").is_some_and(|time| !time.contains('T') || time.parse::<jiff::Timestamp>().is_err())
+    {
+        return Err("printed an expirationTimestamp that is not RFC 3339".to_owned());
+    }
     let certificate =
         field("clientCertificateData").zip(field("clientKeyData")).map(|(pem, key)| (pem.into(), key.into()));
     match (field("token"), certificate) {

@@ -62,14 +62,52 @@ fn a_user_without_a_token_gives_unknown_and_the_reason() {
         (json!({}), "no-token", "has no token"),
         (json!({"token": "REDACTED"}), "no-token", "--raw"),
         (json!({"tokenFile": "absent"}), "no-token", "absent"),
-        (plugin("exit 3"), "no-token", "failed with exit status: 3"),
+        (plugin("exit 3"), "no-token", "failed with exit status 3"),
         (printing(SECRET), "no-token", "other than an ExecCredential"),
         (printing(&scene.exec_credential().replace("/v1", "/v1beta1")), "no-token", "which the kubeconfig asks for"),
+        (
+            printing(
+                &scene
+                    .exec_credential()
+                    .replace(r#""token""#, r#""expirationTimestamp":"2030-01-01 10:00:00","token""#),
+            ),
+            "no-token",
+            "RFC 3339",
+        ),
         (absent, "no-token", "Ask the platform team"),
     ] {
         let report = explain_as(&scene, &user);
         assert_eq!((&report["verdict"], &report["steps"][0]["status"]), (&json!("unknown"), &json!("passed")));
         assert_finding(&report, id, words);
+    }
+}
+
+/// Users whose sound token kubectl does not send, and words for why.
+fn users_that_kubectl_refuses(scene: &Scene) -> Vec<(Value, &'static str)> {
+    let config = json!({"id-token": scene.token, "idp-issuer-url": scene.provider.url(), "client-id": "a"});
+    let (mut with_both, mut with_number) = (printing(&scene.exec_credential()), printing(&scene.exec_credential()));
+    with_both["auth-provider"] = json!({"name": "oidc", "config": config});
+    with_number["exec"]["args"].as_array_mut().unwrap().push(json!(8000));
+    vec![
+        (json!({"token": scene.token, "username": "mia", "password": SECRET}), "username or password"),
+        (json!({"auth-provider": {"name": "azure", "config": config}}), "no auth-provider \"azure\""),
+        (json!({"auth-provider": {"name": "oidc", "config": {"id-token": scene.token}}}), "idp-issuer-url"),
+        (with_both, "both"),
+        (with_number, "quotes"),
+    ]
+}
+
+#[test]
+fn a_token_that_kubectl_would_not_send_gets_a_warning() {
+    let scene = Scene::new();
+    for (user, words) in users_that_kubectl_refuses(&scene) {
+        assert_finding(&explain_as(&scene, &user), "token-not-sent", words);
+    }
+    let user = || ("login", json!({"token": scene.token}));
+    for (config, words) in
+        [(apiserver::kubeconfig("http://cluster.example", &[user()]), "http"), (kubeconfig(&[user(), user()]), "two")]
+    {
+        assert_finding(&scene.report(|| scene.explain(&[]).file(".kube/config", &config)), "token-not-sent", words);
     }
 }
 
@@ -117,6 +155,9 @@ fn kubectl_sends_the_same_token_and_runs_a_plugin_the_same_way() {
     for (user, _) in users_with_the_token(&scene) {
         let shown = with_token_files(server.kubectl(user.clone(), &["auth", "whoami"]), &scene).output();
         assert!(shown.stdout.contains(USERNAME), "{user}: {shown:#?}");
+    }
+    for (user, words) in users_that_kubectl_refuses(&scene) {
+        assert_eq!(server.kubectl(user, &["auth", "whoami"]).output().code, Some(1), "{words}");
     }
 
     let record = folder.path().join("record");
