@@ -44,7 +44,7 @@ pub fn run(flags: &Diff) -> Ending {
     if let Some(path) = &flags.tokens {
         let compare = |(number, credential): (usize, Result<_, String>)| match credential {
             Ok(credential) => diff::compare(sides, || format!("line {number}"), &credential),
-            Err(why) => Some(diff::unreadable(format!("line {number}"), why)),
+            Err(why) => diff::unreadable(format!("line {number}"), why),
         };
         lines::in_order(
             path,
@@ -68,7 +68,7 @@ pub fn run(flags: &Diff) -> Ending {
     })?;
     Ok(exit_code(match (differences.differing(), differences.count(Kind::Unknown)) {
         _ if after.settings.standing == Standing::Refused => Verdict::InvalidConfig,
-        (0, 0) => Verdict::Accepted,
+        (0, 0) if !differences.proves_nothing() => Verdict::Accepted,
         (0, _) => Verdict::Unknown,
         _ => Verdict::Rejected,
     }))

@@ -13,7 +13,7 @@ use crate::trial::diff::{Differences, Group, Kind, Member};
 pub fn text(differences: &Differences, findings: &[Finding], mut page: Page) -> String {
     let (differing, unknown) = (differences.differing(), differences.count(Kind::Unknown));
     let (status, word) = match (differing, unknown) {
-        (0, 0) => (Status::Passed, "SAME"),
+        (0, 0) if !differences.proves_nothing() => (Status::Passed, "SAME"),
         (0, _) => (Status::Unknown, "UNKNOWN"),
         _ => (Status::Failed, "DIFFERENT"),
     };
@@ -24,6 +24,10 @@ pub fn text(differences: &Differences, findings: &[Finding], mut page: Page) -> 
         word,
         &format!("  of {total}: access lost for {loses}, gained for {gains}; identity changed for {changes}; unknown for {unknown}"),
     );
+    if differences.rejected_by_both > 0 {
+        let hint = "`tokenwhy whoami --tokens` says why, and --at judges tokens that have expired";
+        page.line(&format!("  rejected by both sides: {}; {hint}", differences.rejected_by_both));
+    }
     for group in differences.groups() {
         let (status, title) = match group.kind {
             Kind::Loses => (Status::Failed, "loses access"),
@@ -49,8 +53,10 @@ pub fn text(differences: &Differences, findings: &[Finding], mut page: Page) -> 
 
 pub fn json(differences: &Differences, findings: &[Finding]) -> String {
     #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
     struct Report<'a> {
         compared: usize,
+        rejected_by_both: usize,
         differing: usize,
         unknown: usize,
         groups: Vec<Cause<'a>>,
@@ -71,6 +77,7 @@ pub fn json(differences: &Differences, findings: &[Finding]) -> String {
     });
     json::indented(&Report {
         compared: differences.compared,
+        rejected_by_both: differences.rejected_by_both,
         differing: differences.differing(),
         unknown: differences.count(Kind::Unknown),
         groups: groups.collect(),

@@ -39,6 +39,13 @@ pub struct Difference {
     member: Member,
 }
 
+pub enum Comparison {
+    Same,
+    /// No difference, but no evidence either.
+    RejectedByBoth,
+    Differs(Box<Difference>),
+}
+
 pub struct Group {
     pub kind: Kind,
     pub cause: String,
@@ -51,6 +58,7 @@ pub struct Group {
 #[derive(Default)]
 pub struct Differences {
     pub compared: usize,
+    pub rejected_by_both: usize,
     groups: BTreeMap<(Kind, String), Group>,
 }
 
@@ -63,11 +71,7 @@ pub fn group_changes<'a>(before: &'a [String], after: &'a [String]) -> (Vec<&'a 
     (only(after, before), only(before, after))
 }
 
-pub fn compare(
-    sides: [&Authenticator; 2],
-    name: impl FnOnce() -> String,
-    credential: &Credential,
-) -> Option<Difference> {
+pub fn compare(sides: [&Authenticator; 2], name: impl FnOnce() -> String, credential: &Credential) -> Comparison {
     let outcomes = sides.map(|side| side.replay(credential));
     let (kind, blamed) = match outcomes.each_ref().map(|outcome| outcome.verdict()) {
         [_, Verdict::Unknown] => (Kind::Unknown, 1),
@@ -75,7 +79,7 @@ pub fn compare(
         [Verdict::Accepted, Verdict::Accepted] => (Kind::Changes, 0),
         [Verdict::Accepted, _] => (Kind::Loses, 1),
         [_, Verdict::Accepted] => (Kind::Gains, 0),
-        _ => return None,
+        _ => return Comparison::RejectedByBoth,
     };
     let finding = diagnose::cause(sides[blamed], credential, &outcomes[blamed]);
     let [before, after] = outcomes.map(|outcome| outcome.into_user());
@@ -88,20 +92,24 @@ pub fn compare(
                 who.unwrap_or_default() + &scrub(&finding.message),
             )
         }
-        (None, users) => changes(users?)?,
+        (None, users) => match users.and_then(changes) {
+            Some(changes) => changes,
+            None => return Comparison::Same,
+        },
     };
-    Some(Difference { kind, cause, finding, member: Member { name: name(), detail, before, after } })
+    Comparison::Differs(Box::new(Difference {
+        kind,
+        cause,
+        finding,
+        member: Member { name: name(), detail, before, after },
+    }))
 }
 
 /// A line that holds no token can be judged by neither side.
-pub fn unreadable(name: String, why: String) -> Difference {
-    let cause = Id::TokenDamaged.title().to_owned();
-    Difference {
-        kind: Kind::Unknown,
-        cause,
-        finding: None,
-        member: Member { name, detail: why, before: None, after: None },
-    }
+pub fn unreadable(name: String, why: String) -> Comparison {
+    let (cause, member) =
+        (Id::TokenDamaged.title().to_owned(), Member { name, detail: why, before: None, after: None });
+    Comparison::Differs(Box::new(Difference { kind: Kind::Unknown, cause, finding: None, member }))
 }
 
 fn changes((before, after): (&Identity, &Identity)) -> Option<(String, String)> {
@@ -124,9 +132,11 @@ fn changes((before, after): (&Identity, &Identity)) -> Option<(String, String)> 
 
 impl Differences {
     /// Counts one token, and keeps at most `most_kept` members for each cause.
-    pub fn add(&mut self, difference: Option<Difference>, most_kept: usize) {
+    pub fn add(&mut self, comparison: Comparison, most_kept: usize) {
         self.compared += 1;
-        let Some(Difference { kind, cause, finding, member }) = difference else { return };
+        self.rejected_by_both += usize::from(matches!(comparison, Comparison::RejectedByBoth));
+        let Comparison::Differs(difference) = comparison else { return };
+        let Difference { kind, cause, finding, member } = *difference;
         let group = self.groups.entry((kind, cause.clone())).or_insert(Group {
             kind,
             cause,
@@ -144,6 +154,11 @@ impl Differences {
 
     pub fn count(&self, kind: Kind) -> usize {
         self.groups().filter(|group| group.kind == kind).map(|group| group.count).sum()
+    }
+
+    /// Expired or damaged tokens would pass any change at all.
+    pub fn proves_nothing(&self) -> bool {
+        self.rejected_by_both == self.compared
     }
 
     pub fn differing(&self) -> usize {

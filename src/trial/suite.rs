@@ -88,6 +88,9 @@ impl Suite {
         let document = stream.documents.iter().find(|document| !document.all("cases.*").is_empty());
         let document =
             document.ok_or_else(|| BadInput(format!("{} has no list of cases; expected a suite", source.name)))?;
+        if stream.documents.iter().filter(|document| !document.is_null()).count() > 1 {
+            return Err(BadInput(format!("{} has several YAML documents; expected one suite", source.name)));
+        }
         let deviations =
             schema::deviations(document, &FILE, "", Version::NEWEST, false).into_iter().map(|it| it.finding);
         if let Some(Finding { message, fix, at: Some(at), .. }) =
@@ -110,6 +113,9 @@ impl Suite {
                 .map_err(|error| bad(&error.to_string()))?;
             if node.get("user").is_some() && expected.verdict.is_some_and(|verdict| verdict != Verdict::Accepted) {
                 return Err(bad("only an accepted token has a user to expect"));
+            }
+            if let Some((key, _)) = node.all("user").iter().flat_map(|it| it.entries()).find(|(_, it)| it.is_null()) {
+                return Err(bad(&format!("{} has no value; write [] for no groups, or leave it out", q(key.scalar()))));
             }
             let name = node.get("name").ok_or_else(|| bad("a case needs a name"))?.scalar().to_owned();
             Ok(Case { name, credential, expected })

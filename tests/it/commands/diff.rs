@@ -2,8 +2,10 @@
 
 use serde_json::{Value, json};
 
+use crate::support::keys::public_jwk;
 use crate::support::pki::ROOT;
 use crate::support::setup::Setup;
+use crate::support::token::Signer;
 
 /// Each group's kind and the names of its members.
 fn groups(report: &Value) -> Value {
@@ -83,7 +85,8 @@ fn an_upgrade_can_lock_people_out() {
 #[test]
 fn what_both_sides_share_may_come_from_standard_input() {
     let setup = Setup::new();
-    let (settings, keys) = (setup.settings(json!({})).to_string(), r#"{"keys": []}"#.to_owned());
+    let (settings, keys) =
+        (setup.settings(json!({})).to_string(), json!({"keys": [public_jwk(&Signer::default().key)]}).to_string());
     for (arguments, input) in [
         ("diff - --to-version 1.34 --tokens token", &settings),
         ("diff flags flags -c - --tokens token", &settings),
@@ -106,4 +109,14 @@ fn what_cannot_be_judged_is_never_called_the_same() {
         .file("bad", setup.settings(json!({"issuer/audiences": []})))
         .output();
     assert!(refused.code == Some(3) && refused.stdout.contains("error[missing-field]"), "{refused:?}");
+}
+
+#[test]
+fn tokens_that_both_sides_reject_prove_nothing() {
+    let setup = Setup::new();
+    let (expired, sound) = (setup.token(json!({"exp": 1})), setup.token(json!({})));
+    for (tokens, code) in [(expired.clone(), 4), (format!("{expired}\n{sound}"), 0)] {
+        let output = setup.run("diff auth.yaml auth.yaml --tokens list").file("list", tokens).output();
+        assert!(output.code == Some(code) && output.stdout.contains("rejected by both sides: 1;"), "{output:?}");
+    }
 }

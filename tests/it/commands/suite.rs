@@ -82,3 +82,15 @@ fn the_example_suite_passes() {
     let suite = in_repository("examples/suite.yaml");
     assert!(tokenwhy(&["test", suite.to_str().unwrap()]).output().success().ends_with("4 passed, 0 failed\n"));
 }
+
+#[test]
+fn nothing_in_a_suite_is_passed_over_in_silence() {
+    let case = "cases: [{name: a, claims: {sub: a}, verdict: accepted";
+    for (suite, words) in [
+        (format!("{case}}}]\n---\n{case}}}]"), "several YAML documents"),
+        (format!("{case}, user: {{groups: }}}}]"), "has no value"),
+    ] {
+        let output = Setup::new().run("test suite -c auth.yaml").file("suite", suite).output();
+        assert!(output.code == Some(2) && output.stderr.contains(words), "{output:?}");
+    }
+}
