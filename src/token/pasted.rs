@@ -18,7 +18,8 @@ pub fn repair(text: &str) -> Result<Repaired, String> {
     // The test is written for speed: it has no branch for each byte.
     let is_one_word = text.bytes().fold(true, |all, byte| all & byte.is_ascii_graphic());
     let token = match start_of_jwt(text) {
-        None | Some(0) if is_one_word => text.to_owned(),
+        // zsh prints % after output that has no line break.
+        None | Some(0) if is_one_word && !text.ends_with('%') => text.to_owned(),
         Some(start) => jwt_at(text, start, &mut repairs)?,
         None => without_gaps(text, &mut repairs)?,
     };

@@ -25,6 +25,7 @@ fn forms(scene: &Scene) -> Vec<(String, Option<(&'static str, &'static str)>)> {
         (format!("export TOKEN={token}\n"), repaired("text around")),
         (format!("http://localhost:8000/#id_token={token}&state=1"), repaired("text around")),
         (format!("Token\n{token}\nThanks\n"), repaired("text around")),
+        (format!("{token}%\n"), repaired("text around")),
         (format!("my token is {token}."), repaired("text around")),
         (format!("Here it is:\n> {}\n> thanks\n", lines.join("\n> ")), repaired("line breaks")),
         (format!("[authorization: Bearer {token}]\n> Authorization: Bearer {token}\n"), repaired("text around")),
