@@ -43,9 +43,13 @@ pub fn read<'a>(flags: impl Iterator<Item = &'a Text>, emulated: Option<&Text>, 
             _ if written != name && !takes_component => Err(format!("unrecognized feature gate: {written}")),
             Some("1" | "t" | "T" | "true" | "TRUE" | "True") => Ok(true),
             Some("0" | "f" | "F" | "false" | "FALSE" | "False") => Ok(false),
-            Some(value) if holds_variable(value) => continue,
             // The other gates are not checked.
             _ if !Gate::ALL.iter().any(|gate| gate.name() == name) => continue,
+            Some(value) if holds_variable(value) => {
+                let finding = Finding::warning(Id::Placeholder, format!("{name} holds a variable"));
+                settings.doubt(finding.at(flag).fix("put its value in a copy of the file"));
+                continue;
+            }
             Some(value) => Err(format!(
                 "invalid value of {name}={value}, err: strconv.ParseBool: parsing {}: invalid syntax",
                 quote(value)

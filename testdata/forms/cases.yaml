@@ -84,6 +84,11 @@ unit-variable:
   {args: -c kube-apiserver.service --root node, edit: {k8s-login: $CLIENT}, expect: unknown, finding: placeholder, at: $CLIENT}
 unit-variable-in-lower-case:
   {args: -c kube-apiserver.service --root node, edit: {k8s-login: $client}, expect: unknown, finding: placeholder}
+unit-variable-in-a-gate:
+  args: -c kube-apiserver.service --root node
+  edit: {--v=2: --feature-gates=StructuredAuthenticationConfiguration=$ON}
+  expect: unknown
+  finding: placeholder
 unit-variable-in-issuer:
   {args: -c kube-apiserver.service --root node, edit: {<issuer>: "https://${HOST}"}, expect: unknown, finding: placeholder}
 unit-flags-all-in-a-variable:
