@@ -82,7 +82,7 @@ pub fn in_order<T>(
         if bytes.is_empty() {
             return Ok(());
         }
-        source.lines_read += bytes.iter().filter(|&&byte| byte == b'\n').count();
+        source.lines_read += memchr::memchr_iter(b'\n', &bytes).count();
         source.batches_read += 1;
         drop(source);
 

@@ -25,7 +25,7 @@ use crate::go::json::Object;
 use crate::identity::Identity;
 use crate::settings::provider::Provider;
 use crate::settings::{Settings, Standing};
-use crate::source::Source;
+use crate::source::{Source, any_byte};
 use crate::token::Credential;
 use crate::token::jwt::{Jwt, Signed};
 
@@ -120,7 +120,7 @@ impl<'a> Authenticator<'a> {
             _ if standing == Standing::Refused => Outcome::default(),
             Credential::Unavailable => stopped(Fault::NoCredential, None),
             Credential::Claims(claims) => self.try_providers(None, claims.clone()),
-            Credential::Token(text) if text.bytes().any(|byte| byte < b' ' && byte != b'\t') => {
+            Credential::Token(text) if any_byte(text, |byte| byte < b' ' && byte != b'\t') => {
                 stopped(Fault::Unsendable, None)
             }
             Credential::Token(text) => {

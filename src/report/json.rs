@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::finding::Finding;
+use crate::source::any_byte;
 use crate::source::secrecy::{is_control, scrub};
 
 pub fn finding(finding: &Finding) -> Value {
@@ -45,13 +46,13 @@ pub fn document(mut object: Value) -> String {
 
 /// For reports too large to hold as a tree first.
 pub fn indented(value: &impl Serialize) -> String {
-    inert(serde_json::to_string_pretty(value).unwrap_or_default() + "\n", |_| false)
+    inert(serde_json::to_string_pretty(value).unwrap_or_default() + "\n", "")
 }
 
 /// JSON itself escapes only the ASCII control codes, and a terminal acts on others too.
-pub fn inert(text: String, also: fn(char) -> bool) -> String {
-    let needs_escape = |c: char| c > '~' && is_control(c) || also(c);
-    if !text.contains(needs_escape) {
+pub fn inert(text: String, also: &str) -> String {
+    let needs_escape = |c: char| c > '~' && is_control(c) || also.contains(c);
+    if !any_byte(&text, |byte| byte > b'~') && also.is_empty() || !text.contains(needs_escape) {
         return text;
     }
     text.chars().map(|c| if needs_escape(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() }).collect()

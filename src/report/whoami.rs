@@ -39,7 +39,7 @@ pub fn json(user: &Identity, now: Timestamp) -> String {
     let _ =
         review(user, now).serialize(&mut Serializer::with_formatter(&mut bytes, PrettyFormatter::with_indent(b"    ")));
     // Go escapes what HTML would read.
-    inert(String::from_utf8_lossy(&bytes).into_owned() + "\n", |c| "<>&".contains(c))
+    inert(String::from_utf8_lossy(&bytes).into_owned() + "\n", "<>&")
 }
 
 pub fn yaml(user: &Identity, now: Timestamp) -> String {
@@ -63,7 +63,7 @@ pub struct Line {
 
 impl Line {
     pub fn json(&self) -> String {
-        inert(serde_json::to_string(self).unwrap_or_default(), |_| false) + "\n"
+        inert(serde_json::to_string(self).unwrap_or_default(), "") + "\n"
     }
 
     /// Fields are parted by tabs, which never occur inside one.

@@ -1,5 +1,7 @@
 //! Picks a token out of pasted text, and says what had to be taken off it.
 
+use crate::source::any_byte;
+
 /// The lengths in base64 of the signatures that are in use: HMAC, ECDSA, and RSA of 1024 to 8192 bits.
 const SIGNATURE_LENGTHS: [usize; 10] = [43, 64, 86, 128, 171, 176, 342, 512, 683, 1366];
 const SURROUNDINGS: &str = "the text around it";
@@ -15,8 +17,7 @@ pub struct Repaired {
 pub fn repair(text: &str) -> Result<Repaired, String> {
     let mut repairs = Vec::new();
     let text = without_wrappers(text, &mut repairs);
-    // The test is written for speed: it has no branch for each byte.
-    let is_one_word = text.bytes().fold(true, |all, byte| all & byte.is_ascii_graphic());
+    let is_one_word = !any_byte(text, |byte| !byte.is_ascii_graphic());
     let token = match start_of_jwt(text) {
         // zsh prints % after output that has no line break.
         None | Some(0) if is_one_word && !text.ends_with('%') => text.to_owned(),
