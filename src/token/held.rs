@@ -113,6 +113,7 @@ mod tests {
     #[test]
     fn what_is_no_token_is_named() {
         assert!(token_in("Bearer <masked>").unwrap_err().contains("verbose kubectl"));
+        assert!(token_in("eyJa.b.c\neyJd.e.f").unwrap_err().contains("several tokens"));
         assert_eq!(token_in("\"").as_deref(), Ok("\""));
         assert_eq!(token_in(r#"{"iss": "a", "token": "b"}"#).as_deref(), Ok("claims"));
     }

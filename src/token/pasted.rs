@@ -5,6 +5,7 @@ use crate::source::any_byte;
 /// The lengths in base64 of the signatures that are in use: HMAC, ECDSA, and RSA of 1024 to 8192 bits.
 const SIGNATURE_LENGTHS: [usize; 10] = [43, 64, 86, 128, 171, 176, 342, 512, 683, 1366];
 const SURROUNDINGS: &str = "the text around it";
+const SEVERAL: &str = "several tokens; `whoami --tokens FILE` judges each";
 const GAPS: &str = "line breaks and spaces";
 
 pub struct Repaired {
@@ -81,13 +82,18 @@ fn jwt_at(text: &str, start: usize, repairs: &mut Vec<&'static str>) -> Result<S
     let is_between = |c| is_gap(c) || c == '>';
     let run = text[start..].split(|c| !may_be_in_token(c) && !is_between(c)).next().unwrap_or("");
     let words: Vec<_> = run.split(is_between).filter(|word| !word.is_empty()).collect();
-    let (token, count) = longest_whole(&words).unwrap_or_else(|| (words.concat(), words.len()));
+    let is_jwt = |word: &&&str| word.starts_with("eyJ") && word.matches('.').count() == 2;
+    let (token, count) = match longest_whole(&words) {
+        Some(whole) => whole,
+        None if words.iter().filter(is_jwt).count() > 1 => return Err(SEVERAL.to_owned()),
+        None => (words.concat(), words.len()),
+    };
     let rest: String = words[count..].concat() + &text[start + run.len()..];
     if token.matches('.').count() != 2 && (start > 0 || !rest.is_empty()) && !text.contains('\u{fffd}') {
         return Err("text with no whole token in it; expected a JWT, a tool's JSON or a kubeconfig".to_owned());
     }
     if rest.replace(&token, "").contains(".eyJ") {
-        return Err("several tokens; `whoami --tokens FILE` judges each".to_owned());
+        return Err(SEVERAL.to_owned());
     }
     repairs.extend((start > 0 || !rest.is_empty()).then_some(SURROUNDINGS));
     repairs.extend((count > 1).then_some(GAPS));
