@@ -11,7 +11,7 @@ use crate::report;
 use crate::settings::{self, Options, Standing};
 use crate::source::Source;
 use crate::source::read::{self, BadInput};
-use crate::trial::diff::{self, Differences, Kind};
+use crate::trial::diff::{self, Differences};
 
 const MOST_LISTED_IN_TEXT: usize = 20;
 
@@ -66,10 +66,6 @@ pub fn run(flags: &Diff) -> Ending {
         Plain::Text => report::diff::text(&differences, &errors, terminal::page()),
         Plain::Json => report::diff::json(&differences, &errors),
     })?;
-    Ok(exit_code(match (differences.differing(), differences.count(Kind::Unknown)) {
-        _ if after.settings.standing == Standing::Refused => Verdict::InvalidConfig,
-        (0, 0) if !differences.proves_nothing() => Verdict::Accepted,
-        (0, _) => Verdict::Unknown,
-        _ => Verdict::Rejected,
-    }))
+    let is_refused = after.settings.standing == Standing::Refused;
+    Ok(exit_code(if is_refused { Verdict::InvalidConfig } else { differences.verdict() }))
 }

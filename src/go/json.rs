@@ -132,7 +132,7 @@ pub fn go_words(message: &str) -> String {
 
 fn same_folded(key: &str, name: &str) -> bool {
     if key.len() <= name.len() || key.is_ascii() {
-        return key.len() == name.len() && key.bytes().zip(name.bytes()).all(|(a, b)| a.to_ascii_lowercase() == b);
+        return key.eq_ignore_ascii_case(name);
     }
     // The only letters outside ASCII that fold into it.
     key.replace('\u{17f}', "s").replace('\u{212a}', "k").eq_ignore_ascii_case(name)

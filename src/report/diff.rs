@@ -11,11 +11,11 @@ use crate::trial::diff::{Differences, Group, Kind, Member};
 
 /// `findings` are about the settings.
 pub fn text(differences: &Differences, findings: &[Finding], mut page: Page) -> String {
-    let (differing, unknown) = (differences.differing(), differences.count(Kind::Unknown));
-    let (status, word) = match (differing, unknown) {
-        (0, 0) if !differences.proves_nothing() => (Status::Passed, "SAME"),
-        (0, _) => (Status::Unknown, "UNKNOWN"),
-        _ => (Status::Failed, "DIFFERENT"),
+    let (status, unknown) = (Status::of(differences.verdict()), differences.count(Kind::Unknown));
+    let word = match status {
+        Status::Passed => "SAME",
+        Status::Failed => "DIFFERENT",
+        Status::Unknown | Status::Skipped => "UNKNOWN",
     };
     let [loses, gains, changes] = [Kind::Loses, Kind::Gains, Kind::Changes].map(|kind| differences.count(kind));
     let total = counted(differences.compared, "token");

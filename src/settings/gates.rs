@@ -4,7 +4,7 @@ use super::Settings;
 use super::placeholder::holds_variable;
 use crate::finding::words::q;
 use crate::finding::{Finding, Id};
-use crate::go::quote;
+use crate::go::{parse_bool, quote};
 use crate::source::Text;
 use crate::version::{Feature, Gate, Stage, Version, minor_in};
 
@@ -39,22 +39,21 @@ pub fn read<'a>(flags: impl Iterator<Item = &'a Text>, emulated: Option<&Text>, 
     for (item, flag) in flags.flat_map(|flag| flag.split(',').map(move |item| (item, flag))) {
         let (name, value) = item.split_once('=').map_or((item, None), |(name, value)| (name, Some(value.trim())));
         let (written, name) = (name.trim(), name.trim().trim_start_matches("kube:"));
-        let words = match value {
+        let words = match (value.and_then(parse_bool), value) {
             _ if written != name && !takes_component => Err(format!("unrecognized feature gate: {written}")),
-            Some("1" | "t" | "T" | "true" | "TRUE" | "True") => Ok(true),
-            Some("0" | "f" | "F" | "false" | "FALSE" | "False") => Ok(false),
+            (Some(is_on), _) => Ok(is_on),
             // The other gates are not checked.
             _ if !Gate::ALL.iter().any(|gate| gate.name() == name) => continue,
-            Some(value) if holds_variable(value) => {
+            (_, Some(value)) if holds_variable(value) => {
                 let finding = Finding::warning(Id::Placeholder, format!("{name} holds a variable"));
                 settings.doubt(finding.at(flag).fix("put its value in a copy of the file"));
                 continue;
             }
-            Some(value) => Err(format!(
+            (_, Some(value)) => Err(format!(
                 "invalid value of {name}={value}, err: strconv.ParseBool: parsing {}: invalid syntax",
                 quote(value)
             )),
-            None => Err(format!("missing bool value for {name}")),
+            (_, None) => Err(format!("missing bool value for {name}")),
         };
         match words {
             Ok(is_on) => settings.gates.set.push((Text::new(name, &flag.at), is_on)),

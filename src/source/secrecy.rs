@@ -48,18 +48,21 @@ pub fn scrub(text: &str) -> String {
     scrubbed + &text[done..]
 }
 
+pub fn is_token_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "-_.".contains(c)
+}
+
 /// An argument or a path that is echoed may be a token in the wrong place, whole, wrapped or in part.
 pub fn without_tokens(text: &str) -> String {
-    let is_in_token = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
     let is_random = |run: &&str| {
         run.len() >= 40
             && [char::is_uppercase, char::is_lowercase, char::is_numeric].into_iter().all(|kind| run.contains(kind))
     };
-    match text.split(|c| !is_in_token(c)).find(is_random).and_then(|run| text.split_once(run)) {
+    match text.split(|c| !is_token_character(c)).find(is_random).and_then(|run| text.split_once(run)) {
         Some((before, after)) => {
-            let after = after.trim_start_matches(|c: char| is_in_token(c) || c.is_whitespace());
+            let after = after.trim_start_matches(|c: char| is_token_character(c) || c.is_whitespace());
             // What follows may repeat it.
-            format!("{before}***{}", after.split(|c| !is_in_token(c)).find(is_random).map_or(after, |_| ""))
+            format!("{before}***{}", after.split(|c| !is_token_character(c)).find(is_random).map_or(after, |_| ""))
         }
         None => text.to_owned(),
     }
@@ -83,7 +86,7 @@ fn credentials(text: &str) -> Vec<Range<usize>> {
     let mut done = 0;
     for (at, _) in text.match_indices(".eyJ") {
         if at >= done {
-            let rest = run(at + 1, |c| c.is_ascii_alphanumeric() || "-_.=".contains(c));
+            let rest = run(at + 1, |c| is_token_character(c) || c == '=');
             found.extend(text[rest.clone()].find('.').map(|length| rest.start + length + 1..rest.end));
             done = rest.end;
         }

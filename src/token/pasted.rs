@@ -1,6 +1,7 @@
 //! Picks a token out of pasted text, and says what had to be taken off it.
 
 use crate::source::any_byte;
+use crate::source::secrecy::is_token_character;
 
 /// The lengths in base64 of the signatures that are in use: HMAC, ECDSA, and RSA of 1024 to 8192 bits.
 const SIGNATURE_LENGTHS: [usize; 10] = [43, 64, 86, 128, 171, 176, 342, 512, 683, 1366];
@@ -61,10 +62,6 @@ fn without_wrappers<'a>(mut text: &'a str, repairs: &mut Vec<&'static str>) -> &
 
 fn is_gap(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{ad}' | '\\')
-}
-
-fn is_token_character(c: char) -> bool {
-    c.is_ascii_alphanumeric() || "-_.".contains(c)
 }
 
 /// Padded or standard base64 is kept, since that is a fault of the token itself.

@@ -156,9 +156,14 @@ impl Differences {
         self.groups().filter(|group| group.kind == kind).map(|group| group.count).sum()
     }
 
-    /// Expired or damaged tokens would pass any change at all.
-    pub fn proves_nothing(&self) -> bool {
-        self.rejected_by_both == self.compared
+    /// `Accepted` when the two sides are the same, and `Rejected` when they differ.
+    pub fn verdict(&self) -> Verdict {
+        match (self.differing(), self.count(Kind::Unknown)) {
+            // Expired or damaged tokens would pass any change at all.
+            (0, 0) if self.rejected_by_both < self.compared => Verdict::Accepted,
+            (0, _) => Verdict::Unknown,
+            _ => Verdict::Rejected,
+        }
     }
 
     pub fn differing(&self) -> usize {

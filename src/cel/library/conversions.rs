@@ -46,9 +46,7 @@ fn type_of<'a>(args: &[Value<'a>], context: &mut Context<'a>) -> Outcome<'a> {
 
 fn to_bool<'a>(args: &[Value<'a>], _: &mut Context<'a>) -> Outcome<'a> {
     match args[0].text() {
-        Ok("1" | "t" | "T" | "true" | "TRUE" | "True") => Ok(true.into()),
-        Ok("0" | "f" | "F" | "false" | "FALSE" | "False") => Ok(false.into()),
-        Ok(_) => Err(unconvertible(&args[0], Kind::Bool)),
+        Ok(text) => crate::go::parse_bool(text).map(Value::Bool).ok_or_else(|| unconvertible(&args[0], Kind::Bool)),
         Err(_) => Ok(args[0].clone()),
     }
 }

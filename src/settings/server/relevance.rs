@@ -42,9 +42,9 @@ fn is_other_command(line: &Line) -> bool {
     let program =
         [" | ", "||", "&&", "; "].iter().fold(before_flags, |text, gap| text.rsplit(gap).next().unwrap_or(text));
     let has_flags = line.text.contains(" --") || line.is_continued();
-    let is_other = [&CLIENTS[..], &PROXIES, &NEIGHBOURS].iter().any(|programs| names_any(program, programs));
+    let is_other = || [&CLIENTS[..], &PROXIES, &NEIGHBOURS].iter().any(|programs| names_any(program, programs));
     names_any(program, &["grep"])
-        || has_flags && is_other && !program.starts_with('-') && !program.contains("apiserver")
+        || has_flags && !program.starts_with('-') && !program.contains("apiserver") && is_other()
 }
 
 /// `kubectl describe pod` prints each argument on a line of its own, exactly as the server gets it.

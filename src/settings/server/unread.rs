@@ -67,13 +67,13 @@ fn unset_variable(lines: &[Line]) -> Option<Finding> {
     let is_server = |command: &&[Line]| command[0].text.split(' ').any(|word| word.ends_with("kube-apiserver"));
     let commands = lines.chunk_by(|line, _| line.is_continued()).filter(is_server);
     let words: Vec<_> = commands.flatten().flat_map(|line| line.words(Quotes::Kept)).collect();
-    let mut variables = words.windows(2).filter_map(|pair| {
+    let variables = words.windows(2).filter_map(|pair| {
         let is_value = pair[0].starts_with('-') && !pair[0].contains('=');
         let name = pair[1].strip_prefix('$')?.trim_matches(['{', '}']);
         let is_name = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
         (is_name && !is_value).then_some((format!("{name}="), &pair[1]))
     });
-    let (_, word) = variables.by_ref().take(32).find(|(set, _)| !lines.iter().any(|line| line.text.contains(set)))?;
+    let (_, word) = variables.take(32).find(|(set, _)| !lines.iter().any(|line| line.text.contains(set)))?;
     let finding = Finding::warning(Id::Placeholder, "this variable may hold flags, and its value is not at hand");
     Some(finding.at(word).fix("pass the file that sets it with a second -c, or the running server's `ps` line"))
 }
