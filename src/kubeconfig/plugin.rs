@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::Entry;
 use crate::finding::words::q;
+use crate::go::time::Time;
 use crate::source::{Source, read};
 use crate::yaml::{self, Node};
 
@@ -84,8 +85,7 @@ fn answer(output: &[u8], version: &str) -> Result<Answer, String> {
     }
     let field =
         |name| credential.get("status")?.get(name)?.as_str().filter(|value| !value.is_empty()).map(str::to_owned);
-    if field("expirationTimestamp").is_some_and(|time| !time.contains('T') || time.parse::<jiff::Timestamp>().is_err())
-    {
+    if field("expirationTimestamp").is_some_and(|time| Time::parse(&time).is_none()) {
         return Err("printed an expirationTimestamp that is not RFC 3339".to_owned());
     }
     let certificate =
